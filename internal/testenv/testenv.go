@@ -1,0 +1,44 @@
+// Package testenv gives tests real servers: the ones that scripts/with-servers started, or private
+// ones that a test may kill. Where a server is missing the test is skipped, except under `make test`,
+// where it fails.
+package testenv
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+)
+
+var announced sync.Map // the reasons for skipping that this process has printed
+
+func setting(t testing.TB, variable string) string {
+	t.Helper()
+	value := os.Getenv(variable)
+	if value == "" {
+		skip(t, variable+" is not set")
+	}
+	return value
+}
+
+func skip(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("EARMARK_TEST_NO_SKIP") != "" {
+		t.Fatal(reason)
+	}
+	if _, again := announced.LoadOrStore(reason, true); !again {
+		announce(fmt.Sprintf("%s: skipping %s and others like it: %s; `make test` runs them\n", filepath.Base(os.Args[0]), t.Name(), reason))
+	}
+	t.Skip(reason)
+}
+
+// announce prefers the terminal, because `go test ./...` discards the output of a package that passes.
+func announce(line string) {
+	out := os.Stderr
+	if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil {
+		defer terminal.Close()
+		out = terminal
+	}
+	fmt.Fprint(out, line)
+}
