@@ -1,32 +1,110 @@
 // Package config reads and checks the settings under token.selector.
+//
+// Every error wraps token.ErrInvalid and names the key at fault. None repeats a text value, since a
+// slip in the file can put a URL's password under any key.
 package config
 
-import "time"
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"github.com/earmark-go/earmark/token"
+)
 
 // Selector is the token.selector section. In every field, zero means the default.
 type Selector struct {
-	Driver string
+	// Driver is "sherdlock" or "simple".
+	Driver string `mapstructure:"driver"`
 
-	NumRetries             int
-	RetryInterval          time.Duration
-	LeaseExpiry            time.Duration
-	LeaseCleanupTickPeriod time.Duration
-	FetcherCacheSize       int
+	// NumRetries and RetryInterval matter only as their product: see Wait.
+	NumRetries             int           `mapstructure:"numRetries"`
+	RetryInterval          time.Duration `mapstructure:"retryInterval"`
+	LeaseExpiry            time.Duration `mapstructure:"leaseExpiry"`
+	LeaseCleanupTickPeriod time.Duration `mapstructure:"leaseCleanupTickPeriod"`
+	// FetcherCacheSize is the number of tokens kept in memory, over all wallets.
+	FetcherCacheSize int `mapstructure:"fetcherCacheSize"`
 
-	Strategy         string
-	MaxInputs        int
-	MaxChangeOutputs int
-	Precision        uint64
-	TMSPrecision     map[string]uint64
+	// Strategy is "balanced", "fewest" or "smallest".
+	Strategy         string `mapstructure:"strategy"`
+	MaxInputs        int    `mapstructure:"maxInputs"`
+	MaxChangeOutputs int    `mapstructure:"maxChangeOutputs"`
+	// Precision is the number of bits in an amount. TMSPrecision overrides it by TMS id; read both
+	// through PrecisionOf.
+	Precision    uint64            `mapstructure:"precision"`
+	TMSPrecision map[string]uint64 `mapstructure:"tmsPrecision"`
 
-	MaxLocksPerWallet   int
-	MaxWaitersPerWallet int
-	MaxTTL              time.Duration
-	MaxWait             time.Duration
+	// MaxLocksPerWallet has no default: zero means no quota.
+	MaxLocksPerWallet   int `mapstructure:"maxLocksPerWallet"`
+	MaxWaitersPerWallet int `mapstructure:"maxWaitersPerWallet"`
+	// MaxTTL and MaxWait bound what a request may ask for.
+	MaxTTL  time.Duration `mapstructure:"maxTTL"`
+	MaxWait time.Duration `mapstructure:"maxWait"`
 
-	RateLimitEnabled    bool
-	RateLimit           float64
-	RateLimitBurst      int
-	RateLimitMaxBuckets int
-	RateLimitStore      string
+	// Package ratelimit owns the defaults of the fields below, so their zeros stay as they are.
+	RateLimitEnabled    bool    `mapstructure:"rateLimitEnabled"`
+	RateLimit           float64 `mapstructure:"rateLimit"`
+	RateLimitBurst      int     `mapstructure:"rateLimitBurst"`
+	RateLimitMaxBuckets int     `mapstructure:"rateLimitMaxBuckets"`
+	// RateLimitWallets holds the limits of named wallets, by exact id.
+	RateLimitWallets map[string]Limit `mapstructure:"rateLimitWallets"`
+	// RateLimitStore is the URL of a shared limiter's store. It may hold a password.
+	RateLimitStore string `mapstructure:"rateLimitStore"`
+	// RateLimitOnFailure is what a shared limiter does while its store is down: "fallback" (also when
+	// empty) or "deny".
+	RateLimitOnFailure string `mapstructure:"rateLimitOnFailure"`
+}
+
+// Limit is one wallet's allowance: Rate requests a second, and Burst of them back to back.
+type Limit struct {
+	Rate  float64 `mapstructure:"rate"`
+	Burst int     `mapstructure:"burst"`
+}
+
+const (
+	defaultNumRetries    = 3
+	defaultRetryInterval = 5 * time.Second
+)
+
+// WithDefaults returns s with its zero fields filled in, except the RateLimit ones.
+func (s Selector) WithDefaults() Selector {
+	s.Driver = cmp.Or(s.Driver, "sherdlock")
+	s.NumRetries = cmp.Or(s.NumRetries, defaultNumRetries)
+	s.RetryInterval = cmp.Or(s.RetryInterval, defaultRetryInterval)
+	s.LeaseExpiry = cmp.Or(s.LeaseExpiry, 3*time.Minute)
+	s.LeaseCleanupTickPeriod = cmp.Or(s.LeaseCleanupTickPeriod, time.Minute)
+	s.FetcherCacheSize = cmp.Or(s.FetcherCacheSize, 2_000_000)
+	s.Strategy = cmp.Or(s.Strategy, "balanced")
+	s.MaxInputs = cmp.Or(s.MaxInputs, 10_000)
+	s.MaxChangeOutputs = cmp.Or(s.MaxChangeOutputs, 8)
+	s.Precision = cmp.Or(s.Precision, token.DefaultPrecision)
+	s.MaxWaitersPerWallet = cmp.Or(s.MaxWaitersPerWallet, 4096)
+	s.MaxTTL = cmp.Or(s.MaxTTL, max(24*time.Hour, s.LeaseExpiry))
+	s.MaxWait = cmp.Or(s.MaxWait, max(5*time.Minute, s.Wait()))
+	return s
+}
+
+// Wait returns how long a request waits for locked funds unless it says otherwise: NumRetries times
+// RetryInterval, or the longest Duration if that is more. A negative interval gives 0, for no wait.
+func (s Selector) Wait() time.Duration {
+	retries := time.Duration(cmp.Or(s.NumRetries, defaultNumRetries))
+	interval := cmp.Or(s.RetryInterval, defaultRetryInterval)
+	switch {
+	case retries < 0 || interval < 0:
+		return 0
+	case retries > math.MaxInt64/interval:
+		return math.MaxInt64
+	}
+	return retries * interval
+}
+
+// PrecisionOf returns the number of bits in an amount of the given TMS.
+func (s Selector) PrecisionOf(tms token.TMSID) uint64 {
+	for name, bits := range s.TMSPrecision {
+		// One TMS has several spellings, and String gives the same one for all.
+		if id, err := token.ParseTMSID(name); err == nil && id.String() == tms.String() {
+			return bits
+		}
+	}
+	return cmp.Or(s.Precision, token.DefaultPrecision)
 }
