@@ -1,0 +1,119 @@
+// Package gcra keeps token buckets for any number of wallets in bounded memory.
+//
+// By the generic cell rate algorithm a bucket is one integer, the time at which it will be full.
+// Each request moves that time on by one interval. Nothing here reads a clock: a time is the
+// duration since a start of the caller's choosing.
+package gcra
+
+import (
+	"hash/maphash"
+	"sync"
+	"time"
+)
+
+const (
+	// A full bucket lingers this long, so that a steady caller does not make a new one each time.
+	linger = time.Second
+	// More than one, so that sweeping outruns creation.
+	sweepPerCall = 8
+)
+
+// Pace is a rate and a burst, in units of time.
+type Pace struct {
+	// Interval is the time in which one request is earned back.
+	Interval time.Duration
+	// Slack is how far from full a bucket may be and still have a request: burst-1 intervals.
+	Slack time.Duration
+}
+
+// level is what is known of one wallet.
+type level struct {
+	// key is a secretly seeded hash of scope and wallet. It stands in for ids of any length, and at
+	// 64 bits two wallets do not meet by chance.
+	key   uint64
+	full  time.Duration // when the bucket has refilled
+	ready time.Duration // when it next has a request
+}
+
+// Table is a set of buckets. It is safe for concurrent use.
+type Table struct {
+	scopeSeed, walletSeed maphash.Seed
+	capacity              int
+
+	mu      sync.Mutex // guards the fields below
+	now     time.Duration
+	buckets lru
+	debts   debts
+}
+
+// NewTable returns a table that holds at most capacity buckets.
+func NewTable(capacity int) *Table {
+	return &Table{scopeSeed: maphash.MakeSeed(), walletSeed: maphash.MakeSeed(), capacity: capacity}
+}
+
+// Take charges one request and returns zero, or charges nothing and returns how long to wait.
+func (t *Table) Take(scope, wallet string, pace Pace, now time.Duration) (wait time.Duration) {
+	key := t.key(scope, wallet)
+	t.mu.Lock()
+	b := t.bucket(key, now)
+	if wait = max(b.full-pace.Slack-t.now, 0); wait == 0 {
+		b.set(max(b.full, t.now)+pace.Interval, pace)
+	}
+	t.mu.Unlock()
+	return wait
+}
+
+// Overrule refunds a request that Take charged but a higher authority refused, and leaves the bucket
+// empty for at least wait.
+func (t *Table) Overrule(scope, wallet string, pace Pace, now, wait time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	b := t.bucket(t.key(scope, wallet), now)
+	b.set(max(b.full-pace.Interval, now+wait+pace.Slack), pace)
+}
+
+// Len returns the number of buckets.
+func (t *Table) Len() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.buckets.len
+}
+
+// Clear forgets every wallet.
+func (t *Table) Clear() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.buckets, t.debts = lru{}, nil
+}
+
+func (t *Table) key(scope, wallet string) uint64 {
+	return maphash.String(t.scopeSeed, scope) ^ maphash.String(t.walletSeed, wallet)
+}
+
+func (l *level) set(full time.Duration, pace Pace) { l.full, l.ready = full, full-pace.Slack }
+
+// bucket finds or makes a bucket, and brings the table up to now.
+func (t *Table) bucket(key uint64, now time.Duration) *level {
+	// Callers read the clock before they queue for the mutex, so their times arrive out of order.
+	t.now = max(t.now, now)
+	for range sweepPerCall {
+		if t.buckets.len == 0 || t.buckets.oldest().full+linger > t.now {
+			break
+		}
+		t.buckets.dropOldest()
+	}
+	if b := t.buckets.touch(key); b != nil {
+		return b
+	}
+
+	restored := t.debts.take(key)
+	if t.buckets.len == t.capacity {
+		if evicted := t.buckets.dropOldest(); evicted.full > t.now {
+			if t.debts == nil {
+				t.debts = newDebts(t.capacity)
+			}
+			t.debts.keep(evicted, t.now)
+		}
+	}
+	return t.buckets.add(restored)
+}
