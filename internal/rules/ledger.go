@@ -1,0 +1,217 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+// Deposit adds tokens. One that is known is left as it is, even if it is spent.
+type Deposit struct {
+	Tokens []token.Token
+
+	Added int
+}
+
+// Plan implements store.Op.
+func (d *Deposit) Plan() store.Plan {
+	if len(d.Tokens) == 0 {
+		return store.Plan{}
+	}
+	return store.Plan{Group: d.Tokens[0].Wallet, Rows: len(d.Tokens)}
+}
+
+// Apply implements store.Op.
+func (d *Deposit) Apply(v store.View) (err error) {
+	d.Added, err = deposit(v, d.Tokens)
+	return err
+}
+
+// DepositError is a deposit of a known id with other fields.
+type DepositError struct{ Given, Known token.Token }
+
+func (e *DepositError) Error() string {
+	return fmt.Sprintf("%v: token %q is known as %s %q in wallet %q", token.ErrConflict, e.Known.ID, e.Known.Amount, e.Known.Type, e.Known.Wallet)
+}
+
+func (e *DepositError) Unwrap() error { return token.ErrConflict }
+
+func deposit(v store.View, tokens []token.Token) (added int, err error) {
+	for _, t := range tokens {
+		row := v.Token(t.ID)
+		if row.Origin == store.Deposited {
+			if row.Token != t {
+				return 0, &DepositError{Given: t, Known: row.Token}
+			}
+			continue
+		}
+		// A spend, pin or freeze that came ahead of the deposit stays.
+		row.Token, row.Origin = t, store.Deposited
+		v.PutToken(row)
+		if row.Spender == "" {
+			added++
+		}
+	}
+	return added, nil
+}
+
+// Settle records that the ledger accepted a transaction.
+type Settle struct {
+	Tx           string
+	Inputs       []token.ID
+	Outputs      []token.Token
+	AllowUnknown bool
+
+	Spent, Added int
+	Displaced    []string
+}
+
+// Plan implements store.Op.
+func (s *Settle) Plan() store.Plan {
+	return store.Plan{Group: s.Tx, Rows: len(s.Inputs) + len(s.Outputs) + 1}
+}
+
+// Apply implements store.Op.
+func (s *Settle) Apply(v store.View) (err error) {
+	s.Spent, s.Added, s.Displaced = 0, 0, nil
+	now := v.Now()
+	rec := s.record(v)
+	outputs := make([]token.ID, len(s.Outputs))
+	for i := range s.Outputs {
+		outputs[i] = s.Outputs[i].ID
+	}
+	if rec.Closed && (!sameIDs(rec.Inputs, s.Inputs) || !sameIDs(rec.Outputs, outputs)) {
+		return fmt.Errorf("%w: transaction %q was settled with other inputs or outputs", token.ErrConflict, s.Tx)
+	}
+	if s.Added, err = deposit(v, s.Outputs); err != nil || rec.Closed {
+		return err
+	}
+	for _, row := range load(v, make([]store.Row, 0, 4), s.Inputs) {
+		switch {
+		case row.Spender != "":
+			return errSpent(&row)
+		case row.Origin == store.Missing && !s.AllowUnknown && row.Holder != rec.Name:
+			return errUnknown(row.ID)
+		}
+		s.Displaced = displace(s.Displaced, &row, rec.Name, now)
+		row.Spender, row.SpentAt = rec.Name, now
+		v.PutToken(unlease(row))
+	}
+	for _, row := range leased(v, make([]store.Row, 0, 4), &rec) {
+		v.PutToken(unlease(row))
+	}
+	s.Spent = len(s.Inputs)
+	rec.Closed, rec.Due = true, now
+	rec.Body = store.Body{Ref: rec.Ref, Inputs: slices.Clone(s.Inputs), Outputs: outputs}
+	v.PutRecord(rec)
+	return nil
+}
+
+// record finds the transaction to settle. The ledger may accept one whose pin was released by force.
+// That still settles the transaction, so that it cannot pay again, unless it has a new ref by now.
+func (s *Settle) record(v store.View) store.Record {
+	if named := v.Record(txKey(s.Tx)); named.RefOf != "" {
+		if owner := v.Record(txKey(named.RefOf)); owner.Ref == "" && !owner.Closed {
+			owner.Ref = s.Tx
+			return owner
+		}
+	}
+	return findTx(v, s.Tx)
+}
+
+// sameIDs compares two lists without duplicates, in any order.
+func sameIDs(a, b []token.ID) bool {
+	in := make(map[token.ID]bool, len(a))
+	for _, id := range a {
+		in[id] = true
+	}
+	return len(a) == len(b) && !slices.ContainsFunc(b, func(id token.ID) bool { return !in[id] })
+}
+
+// Revert takes back the settle of Tx or, without one, the deposits of IDs.
+type Revert struct {
+	Tx  string
+	IDs []token.ID
+
+	Removed, Restored int
+	Displaced         []string
+}
+
+// Plan implements store.Op.
+func (r *Revert) Plan() store.Plan { return store.Plan{Group: r.Tx, Rows: len(r.IDs) + 4} }
+
+// Apply implements store.Op.
+func (r *Revert) Apply(v store.View) error {
+	r.Removed, r.Restored, r.Displaced = 0, 0, nil
+	if r.Tx == "" {
+		return r.remove(v, r.IDs)
+	}
+	rec := findTx(v, r.Tx)
+	if !rec.Closed {
+		return nil
+	}
+	// The transaction may be mined again, so nobody else may have its inputs.
+	inputs := slices.DeleteFunc(load(v, nil, rec.Inputs), func(row store.Row) bool { return row.Spender != rec.Name })
+	for _, row := range inputs {
+		row.Spender, row.SpentAt = "", 0
+		row.Holder, row.Expires, row.Pinned = rec.Name, v.Now(), true
+		v.PutToken(row)
+	}
+	r.Restored = len(inputs)
+	outputs := rec.Outputs
+	rec.Closed, rec.Body = false, store.Body{Ref: rec.Ref, Requests: byWallet(nil, store.Request{}, inputs)}
+	putOpen(v, rec, v.Now())
+	return r.remove(v, outputs)
+}
+
+func (r *Revert) remove(v store.View, ids []token.ID) error {
+	for _, row := range load(v, nil, ids) {
+		if row.Origin != store.Deposited {
+			continue
+		}
+		if row.Spender != "" {
+			return fmt.Errorf("%w; revert that first", errSpent(&row))
+		}
+		r.Displaced = displace(r.Displaced, &row, "", v.Now())
+		row.Origin = store.Missing // a freeze outlives the deposit
+		v.PutToken(unlease(row))
+		r.Removed++
+	}
+	return nil
+}
+
+// Freeze sets or lifts the freeze on tokens. Their leases stay as they are.
+type Freeze struct {
+	IDs    []token.ID
+	Frozen bool
+	Reason string
+
+	Changed int
+}
+
+// Plan implements store.Op.
+func (f *Freeze) Plan() store.Plan { return store.Plan{Rows: len(f.IDs)} }
+
+// Apply implements store.Op.
+func (f *Freeze) Apply(v store.View) error {
+	f.Changed = 0
+	for _, row := range load(v, nil, f.IDs) {
+		switch {
+		case row.Void():
+			return errUnknown(row.ID)
+		case row.Frozen == f.Frozen:
+			continue
+		case f.Frozen && row.Spender != "":
+			return errSpent(&row)
+		}
+		row.Frozen, row.Reason = f.Frozen, ""
+		if f.Frozen {
+			row.Reason = f.Reason
+		}
+		v.PutToken(row)
+		f.Changed++
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package rules
+
+import (
+	"context"
+	"errors"
+
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+// ErrForbidden means that a request touches a wallet outside its scope.
+var ErrForbidden = errors.New("forbidden: the request touches a wallet outside its scope")
+
+// Scope is the set of wallets that a request may touch. Nil means all.
+type Scope func(wallet string) bool
+
+type scopeKey struct{}
+
+// WithScope limits the requests made under the returned context.
+func WithScope(ctx context.Context, s Scope) context.Context {
+	return context.WithValue(ctx, scopeKey{}, s)
+}
+
+// ScopeOf returns the scope of ctx.
+func ScopeOf(ctx context.Context) Scope {
+	s, _ := ctx.Value(scopeKey{}).(Scope)
+	return s
+}
+
+// Has reports whether wallet is in the scope.
+func (s Scope) Has(wallet string) bool { return s == nil || s(wallet) }
+
+// Guard returns op such that it fails, whole, if it reads or writes anything of another wallet.
+// The check is part of the atomic step, so no race gets around it.
+func (s Scope) Guard(op store.Op) store.Op {
+	if s == nil {
+		return op
+	}
+	return guarded{op, s}
+}
+
+type guarded struct {
+	store.Op
+	scope Scope
+}
+
+func (g guarded) Apply(v store.View) error {
+	view := guardedView{View: v, scope: g.scope}
+	err := g.Op.Apply(&view)
+	if view.outside {
+		return ErrForbidden
+	}
+	return err
+}
+
+type guardedView struct {
+	store.View
+	scope   Scope
+	outside bool
+}
+
+func (g *guardedView) check(wallet string) { g.outside = g.outside || !g.scope(wallet) }
+
+func (g *guardedView) Token(id token.ID) store.Row {
+	row := g.View.Token(id)
+	if !row.Void() {
+		g.check(row.Wallet)
+	}
+	return row
+}
+
+func (g *guardedView) PutToken(row store.Row) {
+	g.check(row.Wallet)
+	g.View.PutToken(row)
+}
+
+func (g *guardedView) Record(key store.Key) store.Record {
+	rec := g.View.Record(key)
+	for i := range rec.Requests {
+		g.check(rec.Requests[i].Wallet)
+	}
+	for _, ids := range [][]token.ID{rec.Inputs, rec.Outputs} {
+		load(g, nil, ids)
+	}
+	return rec
+}
