@@ -2,21 +2,26 @@ package pick
 
 import "github.com/earmark-go/earmark/token"
 
-// Change splits change into at most outputs parts that differ by less than their number. Unless there
-// is only one, each can pay payment alone: smaller ones would serve no other payer, and be swept up again.
+// paymentsPerPart keeps a part useful although the next payments are larger than this one.
+const paymentsPerPart = 4
+
+// Change splits change into at most outputs parts, as equal as can be, and at least one unless it is
+// zero. It splits only so far that each part can make a few payments like this one.
 func Change(change, payment token.Quantity, outputs int) []token.Quantity {
 	if change.IsZero() {
 		return nil
 	}
-	n := uint64(max(outputs, 1))
-	for n > 1 && (change.Div(n).IsZero() || change.Div(n).Cmp(payment) < 0) {
-		n--
+	if payment.IsZero() {
+		payment = one
+	}
+	n := 1
+	for n < outputs && change.Div(uint64(n+1)*paymentsPerPart).Cmp(payment) >= 0 {
+		n++
 	}
 	parts := make([]token.Quantity, n)
 	for i := range parts {
-		parts[i] = change.Div(n)
-		change = change.Sub(parts[i])
-		n--
+		parts[i] = change.Div(uint64(n - i))
+		change.Decrease(parts[i])
 	}
 	return parts
 }

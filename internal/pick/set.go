@@ -2,75 +2,120 @@ package pick
 
 import (
 	"iter"
-
-	"github.com/tidwall/btree"
+	"slices"
 
 	"github.com/earmark-go/earmark/token"
 )
 
-// Item is a token as picking sees it. Amount and Tie are its identity and its order.
+// Item is a token as picking sees it. Amount and Tie are its identity and its order, and must not
+// change while it is in a Set.
 type Item[T any] struct {
+	// Amount is above zero.
 	Amount token.Quantity
-	Tie    uint64
-	Value  T
+	// Tie is a hash of the token's id. Each replica seeds its own, so that they seldom choose alike.
+	Tie   uint64
+	Value T
 }
 
-func less[T any](a, b *Item[T]) bool {
-	c := a.Amount.Cmp(b.Amount)
-	return c < 0 || c == 0 && a.Tie < b.Tie
-}
-
-// Set holds the free tokens of one wallet and type. The zero value is empty.
+// Set holds the free tokens of one wallet and type, in order. The zero value is empty.
+// It is not safe for concurrent use, even by readers.
 type Set[T any] struct {
-	tree *btree.BTreeG[*Item[T]]
-	sum  token.Quantity
+	first, last *block[T]
+	directory   *directory[T] // nil while there is at most one block
+	len         int
+	sum         token.Quantity
 }
 
-// Add puts it in the set, in place of any item with the same identity.
-func (s *Set[T]) Add(it *Item[T]) {
-	if s.tree == nil {
-		s.tree = btree.NewBTreeGOptions(less[T], btree.Options{NoLocks: true})
+// Add puts item in the set, in place of any with the same identity.
+func (s *Set[T]) Add(item *Item[T]) {
+	if s.first == nil {
+		s.first = new(block[T])
+		s.last = s.first
 	}
-	if _, replaced := s.tree.Set(it); !replaced {
-		s.sum = s.sum.Add(it.Amount)
-	}
-}
-
-// Remove takes out the item with its identity, if there is one.
-func (s *Set[T]) Remove(it *Item[T]) {
-	if s.tree == nil {
+	r := rankOf(item.Amount, item.Tie)
+	b, i, found := s.locate(r, &key{item.Amount, item.Tie})
+	if found {
+		b.entries[i].item = item
 		return
 	}
-	if _, ok := s.tree.Delete(it); ok {
-		s.sum = s.sum.Sub(it.Amount)
+	b.insert(i, entry[T]{r, item})
+	s.len++
+	s.sum.Increase(item.Amount)
+	s.balance(b)
+}
+
+// Remove takes out whichever item has the identity of this one, if any does.
+func (s *Set[T]) Remove(item *Item[T]) {
+	b, i, found := s.locate(rankOf(item.Amount, item.Tie), &key{item.Amount, item.Tie})
+	if !found {
+		return
 	}
+	b.entries = slices.Delete(b.entries, i, i+1)
+	s.len--
+	s.sum.Decrease(item.Amount)
+	s.balance(b)
 }
 
 // Find returns the item with this identity, or nil.
 func (s *Set[T]) Find(amount token.Quantity, tie uint64) *Item[T] {
-	if s.tree == nil {
-		return nil
+	if b, i, found := s.locate(rankOf(amount, tie), &key{amount, tie}); found {
+		return b.entries[i].item
 	}
-	it, _ := s.tree.Get(&Item[T]{Amount: amount, Tie: tie})
-	return it
+	return nil
 }
 
 // Len returns the number of items.
-func (s *Set[T]) Len() int {
-	if s.tree == nil {
-		return 0
-	}
-	return s.tree.Len()
-}
+func (s *Set[T]) Len() int { return s.len }
 
-// Sum returns the total of the amounts.
+// Sum returns the total of their amounts.
 func (s *Set[T]) Sum() token.Quantity { return s.sum }
 
 // All yields the items, smallest first. The set must not change meanwhile.
 func (s *Set[T]) All() iter.Seq[*Item[T]] {
 	return func(yield func(*Item[T]) bool) {
-		if s.tree != nil {
-			s.tree.Scan(yield)
+		for c := s.smallest(); c.ok(); c = c.next() {
+			if !yield(c.item()) {
+				return
+			}
+		}
+	}
+}
+
+// locate returns where k, whose rank is r, is or belongs.
+func (s *Set[T]) locate(r rank, k *key) (b *block[T], i int, found bool) {
+	if b = s.first; b == nil {
+		return nil, 0, false
+	}
+	if s.directory != nil {
+		b = s.directory.find(r, k)
+	}
+	i, found = b.search(r, k)
+	return b, i, found
+}
+
+// balance brings b back within its bounds after it gained or lost an entry.
+func (s *Set[T]) balance(b *block[T]) {
+	if len(b.entries) < minBlock && s.directory != nil {
+		if b.next == nil {
+			b = b.prev
+		}
+		s.directory.remove(b.next)
+		b.absorbNext()
+		if b.next == nil {
+			s.last = b
+		}
+		if s.first == s.last {
+			s.directory = nil
+		}
+	}
+	if len(b.entries) > maxBlock {
+		if s.directory == nil {
+			s.directory = newDirectory(b)
+		}
+		b.split()
+		s.directory.add(b.next)
+		if b == s.last {
+			s.last = b.next
 		}
 	}
 }

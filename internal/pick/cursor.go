@@ -1,0 +1,78 @@
+package pick
+
+import "github.com/earmark-go/earmark/token"
+
+// cursor is a place in a set, good until the set changes. The zero value is past either end.
+type cursor[T any] struct {
+	block *block[T]
+	i     int
+}
+
+func (s *Set[T]) smallest() cursor[T] {
+	if s.len == 0 {
+		return cursor[T]{}
+	}
+	return cursor[T]{s.first, 0}
+}
+
+// largest needs a set that is not empty.
+func (s *Set[T]) largest() cursor[T] { return cursor[T]{s.last, len(s.last.entries) - 1} }
+
+// atLeast returns the first item that is worth amount or more, in a set that is not empty.
+func (s *Set[T]) atLeast(amount token.Quantity) cursor[T] {
+	b, i, _ := s.locate(rankOf(amount, 0), &key{amount: amount})
+	return cursor[T]{b, i - 1}.next()
+}
+
+// near returns about the i-th smallest item, by taking all blocks to be equally full.
+func (s *Set[T]) near(i int) cursor[T] {
+	if s.directory == nil {
+		return cursor[T]{s.first, i}
+	}
+	place, n := int64(i)*int64(s.directory.tree.Len()), int64(s.len)
+	f, _ := s.directory.tree.GetAt(int(place / n))
+	return cursor[T]{f.block, int(place % n * int64(len(f.block.entries)) / n)}
+}
+
+func (c cursor[T]) ok() bool       { return c.block != nil }
+func (c cursor[T]) item() *Item[T] { return c.block.entries[c.i].item }
+func (c cursor[T]) rank() rank     { return c.block.entries[c.i].rank }
+
+// amount spares a visit to the item, which is seldom in the processor's cache.
+func (c cursor[T]) amount() token.Quantity {
+	if n, narrow := c.rank().amount(); narrow {
+		return token.NewQuantity(n)
+	}
+	return c.item().Amount
+}
+
+func (c cursor[T]) next() cursor[T] {
+	if c.i+1 < len(c.block.entries) {
+		return cursor[T]{c.block, c.i + 1}
+	}
+	return cursor[T]{c.block.next, 0}
+}
+
+func (c cursor[T]) prev() cursor[T] {
+	switch b := c.block; {
+	case c.i > 0:
+		return cursor[T]{b, c.i - 1}
+	case b.prev != nil:
+		return cursor[T]{b.prev, len(b.prev.entries) - 1}
+	}
+	return cursor[T]{}
+}
+
+// repeats reports whether the next item is worth the same.
+func (c cursor[T]) repeats() bool {
+	next := c.next()
+	return next.ok() && next.amount() == c.amount()
+}
+
+// has reports whether there are n items from c upwards.
+func (c cursor[T]) has(n int) bool {
+	for ; n > 1 && c.ok(); n-- {
+		c = c.next()
+	}
+	return c.ok()
+}
