@@ -15,10 +15,13 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-const maxFileBytes = 1 << 20
+const (
+	maxFileBytes = 1 << 20
+	maxKeys      = 10_000
+)
 
-// File is a YAML configuration. A section is checked only when it is read, so the file can be shared
-// with other programs. A nil File is an empty one.
+// File is a YAML configuration. A section's settings are checked only when it is read, so the file can
+// be shared with other programs. A nil File is an empty one.
 type File struct{ root yaml.Node }
 
 // Load reads the YAML file at path.
@@ -60,19 +63,47 @@ func parse(name string, data []byte) (*File, error) {
 			return nil, invalid(name, fmt.Sprintf("line %d: a second YAML document begins; remove the ---", document.Line))
 		}
 		f.root = *document.Content[0]
-		keepText(&f.root)
+		if err := prepare(&f.root); err != nil {
+			return nil, yamlError(name, err)
+		}
 	}
 }
 
-// keepText stops YAML from guessing types: the wallet 007 stays "007", and 010 is not octal.
-func keepText(node *yaml.Node) {
+// prepare checks the keys under node, and stops YAML from guessing types there: the wallet 007 stays
+// "007", and 010 is not octal.
+func prepare(node *yaml.Node) error {
+	if node.Kind == yaml.MappingNode {
+		if err := checkKeys(node); err != nil {
+			return err
+		}
+	}
 	for i, child := range node.Content {
 		isKey := node.Kind == yaml.MappingNode && i%2 == 0
 		if child.Kind == yaml.ScalarNode && child.Tag != "!!merge" && (isKey || !isNull(child)) {
 			child.Tag = "!!str"
 		}
-		keepText(child)
+		if err := prepare(child); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+// checkKeys runs ahead of the YAML library, which compares every pair of keys and keeps a message for
+// every equal pair: a megabyte of them would exhaust memory.
+func checkKeys(mapping *yaml.Node) error {
+	if len(mapping.Content)/2 > maxKeys {
+		return fmt.Errorf("line %d: a section has more than %d keys", mapping.Line, maxKeys)
+	}
+	seen := map[string]bool{}
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		key := pair[0]
+		if seen[key.Value] {
+			return fmt.Errorf("line %d: %.80s is given twice", key.Line, key.Value)
+		}
+		seen[key.Value] = true
+	}
+	return nil
 }
 
 func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }

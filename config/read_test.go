@@ -125,7 +125,7 @@ func TestReadNamesTheBadKey(t *testing.T) {
 		"rateLimt: 5":                             "token.selector.rateLimt: the key is unknown",
 		"rateLimt:":                               "token.selector.rateLimt: the key is unknown",
 		"rateLimit: 5\nratelimit: 6":              "token.selector.ratelimit: the key is unknown, or given twice",
-		"rateLimit: 5\nrateLimit: 6":              `line 4: mapping key "rateLimit" already defined`,
+		"rateLimit: 5\nrateLimit: 6":              "line 4: rateLimit is given twice",
 		"rateLimit: fast":                         "token.selector.rateLimit: must be a number",
 		"rateLimit: 1,5":                          "token.selector.rateLimit: must be a number",
 		"rateLimit: .nan":                         "token.selector.rateLimit: must be a number",

@@ -87,15 +87,15 @@ func (s Selector) WithDefaults() Selector {
 // Wait returns how long a request waits for locked funds unless it says otherwise: NumRetries times
 // RetryInterval, or the longest Duration if that is more. A negative interval gives 0, for no wait.
 func (s Selector) Wait() time.Duration {
-	retries := time.Duration(cmp.Or(s.NumRetries, defaultNumRetries))
+	retries := int64(cmp.Or(s.NumRetries, defaultNumRetries))
 	interval := cmp.Or(s.RetryInterval, defaultRetryInterval)
 	switch {
 	case retries < 0 || interval < 0:
 		return 0
-	case retries > math.MaxInt64/interval:
+	case retries > math.MaxInt64/int64(interval):
 		return math.MaxInt64
 	}
-	return retries * interval
+	return time.Duration(retries) * interval
 }
 
 // PrecisionOf returns the number of bits in an amount of the given TMS.
