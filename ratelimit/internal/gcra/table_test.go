@@ -15,10 +15,10 @@ import (
 func TestTableMatchesTokenBuckets(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		capacity := rapid.IntRange(1, 80).Draw(t, "capacity")
-		burst := time.Duration(rapid.IntRange(1, 4).Draw(t, "burst"))
+		refill := time.Duration(rapid.IntRange(1, 4).Draw(t, "burst")) * time.Second
 		// At most one row's worth is ever evicted, so that no debt can be lost.
 		wallets := rapid.IntRange(1, capacity+4)
-		pace := gcra.Pace{Interval: time.Second, Slack: (burst - 1) * time.Second}
+		pace := gcra.Pace{Interval: time.Second, Slack: refill - time.Second}
 		table := gcra.NewTable(capacity)
 		spent := map[int]time.Duration{}
 		var now time.Duration
@@ -31,7 +31,7 @@ func TestTableMatchesTokenBuckets(t *testing.T) {
 				}
 			}
 			wallet := wallets.Draw(t, "wallet")
-			short := max(time.Second-(burst*time.Second-spent[wallet]), 0)
+			short := max(time.Second-(refill-spent[wallet]), 0)
 			if short == 0 {
 				spent[wallet] += time.Second
 			}

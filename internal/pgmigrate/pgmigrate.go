@@ -1,0 +1,72 @@
+// Package pgmigrate brings a PostgreSQL schema up to date, safely when processes start together and
+// through a pooler in transaction mode.
+package pgmigrate
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+)
+
+const lockPoll = 20 * time.Millisecond
+
+// Up applies those goose migrations in dir that versionTable does not list, and refuses a schema that
+// is newer than them. It needs two connections at once.
+func Up(ctx context.Context, cfg *pgx.ConnConfig, files fs.FS, dir, versionTable string) error {
+	cfg = cfg.Copy()
+	cfg.DefaultQueryExecMode = pgx.QueryExecModeExec // no named statements
+	db := stdlib.OpenDB(*cfg)
+	defer db.Close()
+	migrations, err := fs.Sub(files, dir)
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations,
+		goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+
+	held, err := lock(ctx, db, versionTable)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = held.Rollback() }()
+	current, known, err := provider.GetVersions(ctx)
+	switch {
+	case err != nil:
+		return err
+	case current > known:
+		return fmt.Errorf("%s is at version %d, newer than the %d that this program knows: upgrade Earmark", versionTable, current, known)
+	case current < known:
+		_, err = provider.Up(ctx)
+	}
+	return err
+}
+
+// lock returns the transaction that holds the lock, since a session's lock would stay behind on a
+// pooler's connection. It polls, since waiters that blocked could take every one of those.
+func lock(ctx context.Context, db *sql.DB, name string) (*sql.Tx, error) {
+	for {
+		tx, err := db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+		if err != nil {
+			return nil, err
+		}
+		var won bool
+		err = tx.QueryRowContext(ctx, "SELECT pg_try_advisory_xact_lock(hashtextextended($1, 0))", name).Scan(&won)
+		if won {
+			return tx, nil
+		}
+		_ = tx.Rollback()
+		if err != nil {
+			return nil, err
+		}
+		time.Sleep(lockPoll) // BeginTx notices a context that has ended
+	}
+}
