@@ -3,6 +3,7 @@ package ratelimit
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -72,6 +73,7 @@ func (q *batcher) join(bucket Bucket) (b *batch, place int) {
 		go func() {
 			for b := q.next(); b != nil; b = q.next() {
 				q.send(b)
+				runtime.Gosched() // lets the callers that were just woken join the next batch
 			}
 		}()
 	}
