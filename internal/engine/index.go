@@ -1,0 +1,194 @@
+package engine
+
+import (
+	"container/heap"
+	"hash/maphash"
+	"sync/atomic"
+
+	"github.com/earmark-go/earmark/internal/pick"
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+type entry = pick.Item[slot]
+
+type slot struct {
+	id      token.ID
+	version int64
+	// seen is the index's tick when it last learnt of this token.
+	seen uint32
+	// place is one more than the position in holds, and zero while the token is free.
+	place int32
+	// sure says that the store was seen to have the token free at this version.
+	sure bool
+}
+
+// hold keeps a token from being picked.
+type hold struct {
+	*entry
+	until  store.Time
+	holder string
+	// claim is set while a request of this process is claiming the token.
+	claim uint64
+	// since is the index's tick when the hold began.
+	since uint32
+	// promised is the number of extra change outputs that the holder was advised to make.
+	promised int
+}
+
+// index is what one process believes of one wallet.
+type index struct {
+	seed maphash.Seed
+	size *atomic.Int64
+
+	free     pick.Set[slot]
+	held     map[uint64]*entry // by tie
+	holds    holds
+	heldSum  token.Quantity
+	promised int
+	// tick orders reads of the source against what is learnt while they run.
+	tick uint32
+}
+
+// tie differs from one process to the next, so that replicas prefer different tokens of equal amount.
+func (x *index) tie(id token.ID) uint64 {
+	return maphash.String(x.seed, id.TxId) + id.Index*0x9e3779b97f4a7c15
+}
+
+func (x *index) len() int { return x.free.Len() + len(x.holds) }
+
+func (x *index) total() token.Quantity { return x.free.Sum().Add(x.heldSum) }
+
+func (x *index) find(t *token.Token) *entry {
+	tie := x.tie(t.ID)
+	if e := x.held[tie]; e != nil && e.Amount == t.Amount {
+		return e
+	}
+	return x.free.Find(t.Amount, tie)
+}
+
+// holdOf returns nil if e is free or no longer in the index. The pointer is good until the next change.
+func (x *index) holdOf(e *entry) *hold {
+	if at := int(e.Value.place) - 1; at >= 0 && at < len(x.holds) && x.holds[at].entry == e {
+		return &x.holds[at]
+	}
+	return nil
+}
+
+// set makes the index say what c says. e is what find returned for it.
+func (x *index) set(e *entry, c *store.Change) {
+	if c.State == store.Gone {
+		if e != nil {
+			x.remove(e)
+		}
+		return
+	}
+	if e == nil {
+		e = &entry{Amount: c.Amount, Tie: x.tie(c.ID), Value: slot{id: c.ID}}
+		x.free.Add(e)
+		x.size.Add(1)
+	}
+	e.Value.version, e.Value.seen = c.Version, x.tick
+	if c.Until == 0 {
+		x.release(e, true)
+	} else {
+		x.hold(e, c.Until).holder = c.Holder
+	}
+}
+
+// hold takes e out of the free tokens, or changes how long it stays out.
+func (x *index) hold(e *entry, until store.Time) *hold {
+	if e.Value.place == 0 {
+		if other := x.held[e.Tie]; other != nil {
+			x.remove(other) // the same id with another amount, from before a revert
+		}
+		if x.held == nil {
+			x.held = map[uint64]*entry{}
+		}
+		x.free.Remove(e)
+		x.held[e.Tie], x.heldSum = e, x.heldSum.Add(e.Amount)
+		x.holds = append(x.holds, hold{entry: e})
+		e.Value.place = int32(len(x.holds)) //nolint:gosec // The cache is far smaller.
+	}
+	h := x.holdOf(e)
+	h.until, h.holder, h.claim, h.since = until, "", 0, x.tick
+	heap.Fix(&x.holds, int(e.Value.place)-1)
+	return x.holdOf(e)
+}
+
+func (x *index) release(e *entry, sure bool) {
+	e.Value.sure = sure
+	if e.Value.place != 0 {
+		x.unhold(e)
+		x.free.Add(e)
+	}
+}
+
+func (x *index) remove(e *entry) {
+	if e.Value.place != 0 {
+		x.unhold(e)
+	} else {
+		x.free.Remove(e)
+	}
+	x.size.Add(-1)
+}
+
+func (x *index) unhold(e *entry) {
+	x.promised -= x.holdOf(e).promised
+	x.heldSum = x.heldSum.Sub(e.Amount)
+	delete(x.held, e.Tie)
+	heap.Remove(&x.holds, int(e.Value.place)-1)
+	e.Value.place = 0
+}
+
+// expire frees the tokens whose holds have ended. Expiry is no write, so nothing else tells of it.
+func (x *index) expire(now store.Time) {
+	for len(x.holds) > 0 && x.holds[0].until <= now {
+		x.release(x.holds[0].entry, false)
+	}
+}
+
+// sweep removes the tokens that a complete read, begun at the tick start, did not list.
+func (x *index) sweep(start uint32) {
+	var stale []*entry
+	for e := range x.free.All() {
+		if e.Value.seen < start {
+			stale = append(stale, e)
+		}
+	}
+	for _, h := range x.holds {
+		if h.Value.seen < start && h.claim == 0 {
+			stale = append(stale, h.entry)
+		}
+	}
+	for _, e := range stale {
+		x.remove(e)
+	}
+}
+
+func (x *index) clear() {
+	x.size.Add(-int64(x.len()))
+	*x = index{seed: x.seed, size: x.size, tick: x.tick}
+}
+
+// holds is a heap with the first hold to end on top.
+type holds []hold
+
+func (h *holds) Len() int           { return len(*h) }
+func (h *holds) Less(i, j int) bool { return (*h)[i].until < (*h)[j].until }
+
+func (h *holds) Swap(i, j int) {
+	a, b := &(*h)[i], &(*h)[j]
+	a.Value.place, b.Value.place = b.Value.place, a.Value.place
+	*a, *b = *b, *a
+}
+
+// Push and Pop pass no value, which would cost an allocation: holds are appended and then fixed.
+func (*holds) Push(any) { panic("engine: holds are appended, not pushed") }
+
+func (h *holds) Pop() any {
+	last := len(*h) - 1
+	(*h)[last] = hold{}
+	*h = (*h)[:last]
+	return nil
+}
