@@ -41,6 +41,8 @@ type Body struct {
 	// Ref is the ledger's id for this transaction. RefOf is the transaction whose ref this record is.
 	Ref   string `json:"ref,omitempty"`
 	RefOf string `json:"refOf,omitempty"`
+	// PinnedAt is when the transaction first pinned a token that it may still hold.
+	PinnedAt Time `json:"pinnedAt,omitempty"`
 	// Inputs and Outputs are those of a settled transaction.
 	Inputs  []token.ID `json:"inputs,omitempty"`
 	Outputs []token.ID `json:"outputs,omitempty"`

@@ -100,16 +100,13 @@ func (e *Engine) Refresh(key Key) {
 	}
 }
 
-// Waiters returns the number of requests that queue in this process, in all the wallets that match accepts.
-func (e *Engine) Waiters(match func(Key) bool) (n int) {
-	e.mu.RLock()
-	defer e.mu.RUnlock()
-	for key, w := range e.wallets {
-		if match(key) {
-			w.mu.Lock()
-			n += w.waiting
-			w.mu.Unlock()
-		}
+// Waiters returns the number of requests that queue for a wallet in this process.
+func (e *Engine) Waiters(key Key) int {
+	w := e.find(key)
+	if w == nil {
+		return 0
 	}
-	return n
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.waiting
 }

@@ -30,12 +30,12 @@ var outcomes = [...]struct {
 
 // meters carry no wallet label: wallets are many, and their names are private.
 type meters struct {
-	on                   bool
-	outcomes             [len(outcomes)]metrics.Counter
-	other                metrics.Counter
-	duration             metrics.Histogram
-	waits, lost, denials metrics.Counter
-	waiters              metrics.Gauge
+	on                          bool
+	outcomes                    [len(outcomes)]metrics.Counter
+	other                       metrics.Counter
+	duration                    metrics.Histogram
+	waits, lost, denials        metrics.Counter
+	waiters, buckets, oldestPin metrics.Gauge
 }
 
 func newMeters(provider metrics.Provider) meters {
@@ -43,14 +43,19 @@ func newMeters(provider metrics.Provider) meters {
 	counter := func(name, help string, labels ...string) metrics.Counter {
 		return p.NewCounter(metrics.CounterOpts{Namespace: "earmark", Name: name, Help: help, LabelNames: labels})
 	}
+	gauge := func(name, help string) metrics.Gauge {
+		return p.NewGauge(metrics.GaugeOpts{Namespace: "earmark", Name: name, Help: help})
+	}
 	selections := counter("selections_total", "Selections, by outcome.", "outcome")
 	m := meters{
-		on:      provider != nil,
-		other:   selections.With("outcome", "other"),
-		waits:   counter("waits_total", "Selections that queued for locked funds."),
-		lost:    counter("lost_claims_total", "Picks that another transaction took first."),
-		denials: counter("rate_limit_denials_total", "Requests that the limiter refused."),
-		waiters: p.NewGauge(metrics.GaugeOpts{Namespace: "earmark", Name: "waiters", Help: "Selections that queue now."}),
+		on:        provider != nil,
+		other:     selections.With("outcome", "other"),
+		waits:     counter("waits_total", "Selections that queued for locked funds."),
+		lost:      counter("lost_claims_total", "Picks that another transaction took first."),
+		denials:   counter("rate_limit_denials_total", "Requests that the limiter refused."),
+		waiters:   gauge("waiters", "Selections that queue now."),
+		buckets:   gauge("rate_limit_buckets", "Buckets that the limiter has in memory."),
+		oldestPin: gauge("oldest_pin_seconds", "Age of the oldest pin in the store, or zero."),
 		duration: p.NewHistogram(metrics.HistogramOpts{
 			Namespace: "earmark", Name: "selection_duration_seconds", Help: "Time that a selection took, waiting included.",
 			Buckets: []float64{.0001, .00025, .0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 15},

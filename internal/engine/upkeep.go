@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/earmark-go/earmark/internal/rules"
+	"github.com/earmark-go/earmark/store"
 )
 
 // upkeep is the goroutine that tidies the store.
@@ -72,7 +74,33 @@ func (e *Engine) tidy(ctx context.Context) error {
 		}
 	}
 	if e.Tidy != nil {
-		return e.Tidy(ctx)
+		if err := e.Tidy(ctx); err != nil {
+			return err
+		}
 	}
+	return e.Measure(ctx)
+}
+
+// Measure brings up to date the gauges that no request sets.
+func (e *Engine) Measure(ctx context.Context) error {
+	if !e.meters.on {
+		return nil
+	}
+	if limiter, ok := e.Limiter.(interface{ Len() int }); ok {
+		e.meters.buckets.Set(float64(limiter.Len()))
+	}
+	if e.Store == nil {
+		return nil
+	}
+	oldest := store.Forever
+	for page, err := range rules.Pages(ctx, e.Store, store.RecordQuery{Limit: 4096}) {
+		if err != nil {
+			return err
+		}
+		for i := range page {
+			oldest = min(oldest, cmp.Or(page[i].PinnedAt, store.Forever))
+		}
+	}
+	e.meters.oldestPin.Set(time.Duration(max(0, e.now()-oldest)).Seconds())
 	return nil
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -144,6 +145,7 @@ func (p *Pin) Apply(v store.View) error {
 		row.Pinned = true
 		v.PutToken(row)
 	}
+	rec.PinnedAt = cmp.Or(rec.PinnedAt, v.Now())
 	v.PutRecord(rec)
 	p.Tokens = tokensOf(rows)
 	return nil

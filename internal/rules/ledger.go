@@ -161,7 +161,7 @@ func (r *Revert) Apply(v store.View) error {
 	}
 	r.Restored = len(inputs)
 	outputs := rec.Outputs
-	rec.Closed, rec.Body = false, store.Body{Ref: rec.Ref, Requests: byWallet(nil, store.Request{}, inputs)}
+	rec.Closed, rec.Body = false, store.Body{Ref: rec.Ref, PinnedAt: v.Now(), Requests: byWallet(nil, store.Request{}, inputs)}
 	putOpen(v, rec, v.Now())
 	return r.remove(v, outputs)
 }

@@ -99,7 +99,7 @@ func free(v store.View, rec store.Record, ends func(store.Row) bool) {
 		rec.Requests = filter(rec.Requests, func(id token.ID) bool { return ids[id] })
 	}
 	if !slices.ContainsFunc(kept, func(row store.Row) bool { return row.Pinned }) {
-		rec.Ref = ""
+		rec.Ref, rec.PinnedAt = "", 0
 	}
 	if rec.Fence <= v.Now() {
 		rec.Fence = 0

@@ -1,0 +1,186 @@
+package earmark
+
+import (
+	"context"
+	"time"
+
+	"github.com/earmark-go/earmark/internal/engine"
+	"github.com/earmark-go/earmark/internal/rules"
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+// NoWait, as a request's Wait, fails at once if the funds are locked.
+const NoWait time.Duration = -1
+
+// SelectRequest asks for tokens worth at least Amount. Zero in the fields after that means the
+// configured value.
+type SelectRequest struct {
+	TMS    token.TMSID
+	Tx     string
+	Wallet string
+	Type   token.Type
+	Amount token.Quantity
+
+	TTL       time.Duration
+	Wait      time.Duration
+	MaxInputs int
+	// Strategy is "balanced", "fewest" or "smallest".
+	Strategy string
+	// Key makes the request safe to repeat: while Tx holds what a request with this key selected, any
+	// replica answers with the same tokens.
+	Key string
+}
+
+// Selection is what a select leased.
+type Selection struct {
+	Tx     string         `json:"tx"`
+	Tokens []token.Token  `json:"tokens"`
+	Sum    token.Quantity `json:"sum"`
+	// Change is the outputs that the payer should make for itself. They add up to Sum less the amount.
+	// There are several when payers queue, so that more of them can pay at once.
+	Change    []token.Quantity `json:"change"`
+	ExpiresAt time.Time        `json:"expiresAt"`
+}
+
+// IDs returns the ids of the tokens, as Pin and Settle take them.
+func (s Selection) IDs() []token.ID {
+	ids := make([]token.ID, len(s.Tokens))
+	for i := range ids {
+		ids[i] = s.Tokens[i].ID
+	}
+	return ids
+}
+
+// Select leases tokens to a transaction, beside any that it holds. If it fails, it adds none.
+// A refusal for want of funds is a *token.FundsError.
+func (e *Earmark) Select(ctx context.Context, r SelectRequest) (Selection, error) {
+	tms, err := nameOf(r.TMS)
+	if err != nil {
+		return Selection{}, err
+	}
+	got, err := e.engine.Select(ctx, &engine.Request{
+		Key: engine.Key{TMS: tms, Wallet: r.Wallet, Type: r.Type}, Tx: r.Tx, Amount: r.Amount,
+		Precision: e.engine.Settings.PrecisionOf(r.TMS),
+		TTL:       r.TTL, Wait: r.Wait, MaxInputs: r.MaxInputs, Strategy: r.Strategy, RepeatKey: r.Key,
+	})
+	if err != nil {
+		return Selection{}, err
+	}
+	return Selection{Tx: r.Tx, Tokens: got.Tokens, Sum: got.Sum, Change: listed(got.Change), ExpiresAt: got.Expires.UTC()}, nil
+}
+
+// AllowRequest names the wallet to charge.
+type AllowRequest struct {
+	TMS    token.TMSID
+	Wallet string
+}
+
+// Allow charges one request to a wallet's rate limit, as Select does, and does nothing else.
+func (e *Earmark) Allow(ctx context.Context, r AllowRequest) error {
+	tms, err := nameOf(r.TMS, token.CheckText("the wallet", r.Wallet))
+	if err != nil {
+		return err
+	}
+	return e.engine.Allow(ctx, tms, r.Wallet)
+}
+
+// LockRequest asks for particular tokens.
+type LockRequest struct {
+	TMS    token.TMSID
+	Tx     string
+	Inputs []token.ID
+	TTL    time.Duration
+}
+
+// Locked is what a lock leased or an extend renewed.
+type Locked struct {
+	Tx     string        `json:"tx"`
+	Tokens []token.Token `json:"tokens"`
+	// ExpiresAt is when the first of the leases ends. It is zero if all the tokens are pinned.
+	ExpiresAt time.Time `json:"expiresAt,omitzero"`
+}
+
+// Lock leases the named tokens, all or none, without waiting. It renews those that the transaction holds.
+func (e *Earmark) Lock(ctx context.Context, r LockRequest) (Locked, error) {
+	ttl, err := e.engine.TTL(r.TTL)
+	op := &rules.Lock{Tx: r.Tx, ID: engine.ClaimID(), Inputs: r.Inputs, TTL: ttl, Quota: e.engine.Settings.MaxLocksPerWallet}
+	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), checkIDs(r.Inputs, 1), err, e.engine.Start()); err != nil {
+		return Locked{}, err
+	}
+	return Locked{Tx: r.Tx, Tokens: op.Tokens, ExpiresAt: expiry(op.Expires)}, nil
+}
+
+// ExtendRequest asks for a transaction's leases to last TTL from now.
+type ExtendRequest struct {
+	TMS token.TMSID
+	Tx  string
+	TTL time.Duration
+}
+
+// Extend renews all that a transaction still holds, and returns that. It never shortens a lease.
+// If the transaction holds nothing, the error is token.ErrLeaseLost.
+func (e *Earmark) Extend(ctx context.Context, r ExtendRequest) (Locked, error) {
+	ttl, err := e.engine.TTL(r.TTL)
+	op := &rules.Extend{Tx: r.Tx, TTL: ttl}
+	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), err); err != nil {
+		return Locked{}, err
+	}
+	return Locked{Tx: r.Tx, Tokens: op.Tokens, ExpiresAt: expiry(op.Expires)}, nil
+}
+
+func expiry(t store.Time) time.Time {
+	if t == store.Forever {
+		return time.Time{}
+	}
+	return t.UTC()
+}
+
+// PinRequest names the tokens that a transaction is about to spend.
+type PinRequest struct {
+	TMS    token.TMSID
+	Tx     string
+	Inputs []token.ID
+	// Ref is the ledger's id for the transaction. Settle, Revert, Release and Tx then accept it for Tx.
+	Ref string
+}
+
+// Pinned is what a pin secured.
+type Pinned struct {
+	Tokens []token.Token `json:"tokens"`
+}
+
+// Pin keeps the inputs with their transaction until a settle or a forced release. It fails with
+// token.ErrLeaseLost unless the transaction holds them all.
+func (e *Earmark) Pin(ctx context.Context, r PinRequest) (Pinned, error) {
+	op := &rules.Pin{Tx: r.Tx, Ref: r.Ref, Inputs: r.Inputs}
+	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), checkIDs(r.Inputs, 1), token.CheckText("the ref", r.Ref)); err != nil {
+		return Pinned{}, err
+	}
+	return Pinned{op.Tokens}, nil
+}
+
+// ReleaseRequest gives tokens back.
+type ReleaseRequest struct {
+	TMS token.TMSID
+	Tx  string
+	// Inputs is empty for all that Tx holds.
+	Inputs []token.ID
+	// Force frees pinned tokens too. Set it only if the ledger can no longer accept the transaction.
+	Force bool
+}
+
+// Released counts the tokens that a release freed, and those that it left because they are pinned.
+type Released struct {
+	Released int `json:"released"`
+	Pinned   int `json:"pinned"`
+}
+
+// Release frees a transaction's tokens. It is safe to repeat, and is never rate limited.
+func (e *Earmark) Release(ctx context.Context, r ReleaseRequest) (Released, error) {
+	op := &rules.Release{Tx: r.Tx, Inputs: r.Inputs, Force: r.Force}
+	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), checkIDs(r.Inputs, 0)); err != nil {
+		return Released{}, err
+	}
+	return Released{op.Released, op.Pinned}, nil
+}
