@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/earmark-go/earmark"
@@ -55,6 +56,15 @@ var kinds = []struct {
 	{token.ErrUnavailable, CodeUnavailable, http.StatusServiceUnavailable},
 	{context.DeadlineExceeded, CodeUnavailable, http.StatusServiceUnavailable},
 	{context.Canceled, CodeUnavailable, http.StatusServiceUnavailable},
+}
+
+// Codes lists every code.
+func Codes() []Code {
+	var codes []Code
+	for _, kind := range kinds {
+		codes = append(codes, kind.code)
+	}
+	return append(slices.Compact(codes), CodeInternal)
 }
 
 // quotaRetry is the advice for a denial that cannot know when it will end.

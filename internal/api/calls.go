@@ -1,0 +1,56 @@
+package api
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/earmark-go/earmark"
+)
+
+// Call is an endpoint, with the types that go in and out. A GET has its request in the query and a POST
+// in the body.
+type Call[Req Request, Reply any] struct{ Method, Path string }
+
+// StreamCall is a POST with an InTMS in the query and one token on each line of the body.
+type StreamCall[Reply any] struct{ Path string }
+
+// The endpoints.
+var (
+	SelectCall  = Call[Select, earmark.Selection]{http.MethodPost, "/v1/select"}
+	LockCall    = Call[Lock, earmark.Locked]{http.MethodPost, "/v1/lock"}
+	ExtendCall  = Call[Extend, earmark.Locked]{http.MethodPost, "/v1/extend"}
+	PinCall     = Call[Pin, earmark.Pinned]{http.MethodPost, "/v1/pin"}
+	ReleaseCall = Call[Release, earmark.Released]{http.MethodPost, "/v1/release"}
+	AllowCall   = Call[Allow, Allowed]{http.MethodPost, "/v1/allow"}
+
+	DepositCall  = Call[Deposit, earmark.Deposited]{http.MethodPost, "/v1/deposit"}
+	ImportCall   = StreamCall[earmark.Deposited]{"/v1/import"}
+	SettleCall   = Call[Settle, earmark.Settled]{http.MethodPost, "/v1/settle"}
+	RevertCall   = Call[Revert, earmark.Reverted]{http.MethodPost, "/v1/revert"}
+	FreezeCall   = Call[Freeze, earmark.Changed]{http.MethodPost, "/v1/freeze"}
+	UnfreezeCall = Call[Freeze, earmark.Changed]{http.MethodPost, "/v1/unfreeze"}
+	PruneCall    = Call[Prune, earmark.Pruned]{http.MethodPost, "/v1/prune"}
+
+	BalanceCall   = Call[Balance, earmark.Balances]{http.MethodGet, "/v1/balance"}
+	LeasesCall    = Call[Leases, earmark.LeasePage]{http.MethodGet, "/v1/leases"}
+	TokensCall    = Call[Tokens, earmark.TokenPage]{http.MethodGet, "/v1/tokens"}
+	TxCall        = Call[Tx, earmark.TxStatus]{http.MethodGet, "/v1/tx"}
+	ExplainCall   = Call[Explain, earmark.Explanation]{http.MethodGet, "/v1/explain"}
+	ThrottledCall = Call[InTMS, Throttled]{http.MethodGet, "/v1/throttled"}
+	DiffCall      = StreamCall[earmark.Differences]{"/v1/diff"}
+)
+
+// Allowed is the reply to a request that the limiter let through.
+type Allowed struct{}
+
+// Throttled lists the wallets that one replica has lately refused, the latest first.
+type Throttled struct {
+	Wallets []ThrottledWallet `json:"wallets"`
+}
+
+// ThrottledWallet counts a wallet's refusals since it entered the list.
+type ThrottledWallet struct {
+	Wallet  string    `json:"wallet"`
+	Denials int       `json:"denials"`
+	LastAt  time.Time `json:"lastAt"`
+}

@@ -1,0 +1,198 @@
+package api
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/earmark-go/earmark/token"
+)
+
+// The limits on a request.
+const (
+	MaxBodyBytes   = 16 << 20
+	MaxListItems   = 100_000
+	MaxStreamBytes = 512 << 20
+	maxLineBytes   = 64 << 10
+)
+
+// The media types of bodies.
+const (
+	JSONType   = "application/json"
+	StreamType = "application/x-ndjson"
+)
+
+// Unlike encoding/json, this package refuses a field that is given twice and text that is not UTF-8.
+// Either could make a request mean one wallet to its sender and another here.
+var (
+	writeDuration = json.MarshalToFunc(func(enc *jsontext.Encoder, d time.Duration) error {
+		return enc.WriteToken(jsontext.String(d.String()))
+	})
+	readDuration = fromString(time.ParseDuration, `a duration with a unit, such as "30s"`)
+	inBody       = json.JoinOptions(json.RejectUnknownMembers(true), json.WithMarshalers(writeDuration), json.WithUnmarshalers(readDuration))
+
+	// A query is read and written as an object whose values are all strings.
+	inQuery = json.JoinOptions(inBody, json.StringifyNumbers(true),
+		json.WithMarshalers(json.JoinMarshalers(writeDuration, json.MarshalToFunc(func(enc *jsontext.Encoder, b bool) error {
+			return enc.WriteToken(jsontext.String(strconv.FormatBool(b)))
+		}))),
+		json.WithUnmarshalers(json.JoinUnmarshalers(readDuration, fromString(strconv.ParseBool, "true or false"))))
+)
+
+func fromString[T any](parse func(string) (T, error), what string) *json.Unmarshalers {
+	return json.UnmarshalFromFunc(func(dec *jsontext.Decoder, into *T) error {
+		text, err := dec.ReadToken()
+		if err != nil {
+			return err
+		}
+		if *into, err = parse(text.String()); err != nil || text.Kind() != '"' {
+			return errors.New("must be " + what)
+		}
+		return nil
+	})
+}
+
+// EncodeBody is the inverse of DecodeBody.
+func EncodeBody[T any](r T) ([]byte, error) {
+	body, err := json.Marshal(&r, inBody)
+	return body, invalid(err)
+}
+
+// DecodeBody reads one JSON object with no field that T lacks.
+func DecodeBody[T any](body []byte) (r T, err error) {
+	if hasLongList(body) {
+		return r, fmt.Errorf("%w: a list has more than %d items", token.ErrTooLarge, MaxListItems)
+	}
+	err = invalid(json.Unmarshal(body, &r, inBody))
+	return r, err
+}
+
+// hasLongList looks before anything is decoded, as an item can take far more room in memory than in JSON.
+func hasLongList(body []byte) bool {
+	if bytes.Count(body, []byte{','}) < MaxListItems {
+		return false
+	}
+	for dec := jsontext.NewDecoder(bytes.NewBuffer(body)); ; {
+		if _, err := dec.ReadToken(); err != nil {
+			return false
+		}
+		if _, items := dec.StackIndex(dec.StackDepth()); items > MaxListItems {
+			return true
+		}
+	}
+}
+
+// EncodeQuery is the inverse of DecodeQuery.
+func EncodeQuery[T Request](r T) (string, error) {
+	var fields map[string]string
+	object, err := json.Marshal(&r, inQuery)
+	if err == nil {
+		err = json.Unmarshal(object, &fields)
+	}
+	query := url.Values{}
+	for name, value := range fields {
+		query.Set(name, value)
+	}
+	return query.Encode(), invalid(err)
+}
+
+// DecodeQuery reads a URL's query with no parameter that T lacks. An empty one counts as left out.
+func DecodeQuery[T Request](query string) (r T, err error) {
+	values, err := url.ParseQuery(query)
+	if err != nil {
+		return r, invalid(err)
+	}
+	fields := make(map[string]string, len(values))
+	for name, given := range values {
+		if len(given) > 1 {
+			return r, fmt.Errorf("%w: %.80q is given twice", token.ErrInvalid, name)
+		}
+		if given[0] != "" {
+			fields[name] = given[0]
+		}
+	}
+	object, err := json.Marshal(fields)
+	if err == nil {
+		err = json.Unmarshal(object, &r, inQuery)
+	}
+	return r, invalid(err)
+}
+
+// EncodeStream is the inverse of DecodeStream. An error from tokens or w comes back as it is.
+func EncodeStream(w io.Writer, tokens iter.Seq2[token.Token, error]) error {
+	lines := bufio.NewWriterSize(w, maxLineBytes)
+	for t, err := range tokens {
+		if err != nil {
+			return err
+		}
+		line, err := EncodeBody(t)
+		if err != nil {
+			return err
+		}
+		if _, err := lines.Write(append(line, '\n')); err != nil {
+			return err
+		}
+	}
+	return lines.Flush()
+}
+
+// DecodeStream reads one token from each line that is not blank.
+func DecodeStream(r io.Reader) iter.Seq2[token.Token, error] {
+	return func(yield func(token.Token, error) bool) {
+		lines, number := bufio.NewScanner(r), 1
+		for lines.Buffer(make([]byte, maxLineBytes), maxLineBytes); lines.Scan(); number++ {
+			if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+				continue
+			}
+			t, err := DecodeBody[token.Token](lines.Bytes())
+			if err == nil {
+				err = checkOwned(t)
+			}
+			if err != nil {
+				yield(t, fmt.Errorf("line %d: %w", number, err))
+				return
+			}
+			if !yield(t, nil) {
+				return
+			}
+		}
+		if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+			yield(token.Token{}, fmt.Errorf("%w: line %d has more than %d bytes", token.ErrTooLarge, number, maxLineBytes))
+		} else if err != nil {
+			yield(token.Token{}, err)
+		}
+	}
+}
+
+// invalid names the field at fault, and leaves out the Go types that the JSON package would name.
+func invalid(err error) error {
+	if err == nil {
+		return nil
+	}
+	e, ok := errors.AsType[*json.SemanticError](err)
+	switch {
+	case !ok:
+		return fmt.Errorf("%w: %.200s", token.ErrInvalid, err.Error())
+	case e.JSONPointer == "":
+		return fmt.Errorf("%w: expected a JSON object", token.ErrInvalid)
+	}
+	field := string(e.JSONPointer[1:])
+	switch {
+	case errors.Is(err, token.ErrInvalid):
+		return fmt.Errorf("%.80s: %w", field, e.Err)
+	case errors.Is(err, json.ErrUnknownName):
+		return fmt.Errorf("%w: the field %.80q is unknown", token.ErrInvalid, field)
+	case e.Err == nil:
+		return fmt.Errorf("%w: %.80s has the wrong JSON type", token.ErrInvalid, field)
+	}
+	return fmt.Errorf("%w: %.80s: %.200s", token.ErrInvalid, field, e.Err.Error())
+}
