@@ -1,0 +1,173 @@
+package workload
+
+import (
+	"context"
+	"math"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/earmark-go/earmark"
+	"github.com/earmark-go/earmark/config"
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/store/memory"
+	"github.com/earmark-go/earmark/token"
+)
+
+// slowDoor lets a bubble's clock advance, which work alone does not.
+type slowDoor struct{ Door }
+
+func (d slowDoor) Select(ctx context.Context, r earmark.SelectRequest) (earmark.Selection, error) {
+	time.Sleep(time.Millisecond)
+	return d.Door.Select(ctx, r)
+}
+
+// play runs a workload on fake time, through two replicas whose doors are wrapped.
+func play(t *testing.T, o Options, wrap func(Door) Door) (result Result, err error) {
+	synctest.Test(t, func(t *testing.T) {
+		w, newErr := New(o)
+		require.NoError(t, newErr)
+		s := memory.New()
+		open := func() *earmark.Earmark {
+			e, err := earmark.New(s, earmark.Config{Selector: w.Settings(config.Selector{})})
+			require.NoError(t, err)
+			t.Cleanup(func() { require.NoError(t, e.Close()) })
+			return e
+		}
+		books := open()
+		result, err = w.Run(t.Context(), token.TMSID{}, books, wrap(slowDoor{books}), wrap(slowDoor{open()}))
+	})
+	return result, err
+}
+
+func honest(d Door) Door { return d }
+
+func TestWorkloads(t *testing.T) {
+	const short = 20 * time.Millisecond
+	for name, c := range map[string]struct {
+		Options
+		check func(*testing.T, Result)
+	}{
+		"spread": {Options{Name: "spread", Wallets: 20, Duration: short}, func(t *testing.T, r Result) { require.Equal(t, 2000, r.FinalTokens) }},
+		"hot": {Options{Name: "hot", Duration: short}, func(t *testing.T, r Result) {
+			require.Equal(t, 32*20, r.Operations)
+			require.InDelta(t, 32_000, r.OpsPerSecond, 1)
+			require.InEpsilon(t, 1, r.P99Ms, 0.01)
+		}},
+		"whale, wide": {Options{Name: "whale", Tokens: 2000, Amounts: Wide, Duration: short}, func(t *testing.T, r Result) { require.Equal(t, 2000, r.FinalTokens) }},
+		"pay":         {Options{Name: "pay", Tokens: 1000, Duration: short}, func(t *testing.T, r Result) { require.Less(t, r.FinalTokens, 900) }},
+		"pay, heavy":  {Options{Name: "pay", Tokens: 1000, Scale: 1000, Amounts: HeavyTailed, Duration: short}, func(t *testing.T, r Result) { require.NotEqual(t, 1000, r.FinalTokens) }},
+		"bulk":        {Options{Name: "bulk", Duration: short / 10}, func(t *testing.T, r Result) { require.Equal(t, 100.0, r.MeanInputs) }},
+		"scarce": {Options{Name: "scarce"}, func(t *testing.T, r Result) {
+			require.Equal(t, 300, r.Operations)
+			require.Zero(t, r.FinalTokens)
+		}},
+		"ledger": {Options{Name: "ledger", Duration: time.Second}, func(t *testing.T, r Result) {
+			require.Greater(t, r.P50Ms, 50.0)
+			require.GreaterOrEqual(t, r.FinalTokens, 64)
+		}},
+		"noisy": {Options{Name: "noisy", Wallets: 10, Duration: time.Second / 4}, func(t *testing.T, r Result) {
+			require.InDelta(t, floodRate/4, r.Flood.Admitted+r.Flood.Denied, flooders)
+			require.InDelta(t, 2*(2*walletRate+walletRate/4), r.Flood.Admitted, 4, "each replica's burst and rate")
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r, err := play(t, c.Options, honest)
+			require.NoError(t, err)
+			require.Zero(t, r.Failed, r.FirstError)
+			require.Positive(t, r.Operations)
+			c.check(t, r)
+		})
+	}
+}
+
+// earlyRelease frees tokens that its caller believes it holds.
+type earlyRelease struct{ Door }
+
+func (d earlyRelease) Select(ctx context.Context, r earmark.SelectRequest) (earmark.Selection, error) {
+	got, err := d.Door.Select(ctx, r)
+	if err == nil && r.Amount != token.NewQuantity(1) {
+		_, err = d.Release(ctx, earmark.ReleaseRequest{Tx: r.Tx})
+	}
+	return got, err
+}
+
+// lostChange drops a settle's outputs.
+type lostChange struct{ Door }
+
+func (d lostChange) Settle(ctx context.Context, r earmark.SettleRequest) (earmark.Settled, error) {
+	r.Outputs = r.Outputs[:1]
+	return d.Door.Settle(ctx, r)
+}
+
+func TestBrokenPromisesAreCaught(t *testing.T) {
+	_, err := play(t, Options{Name: "ledger", Duration: time.Second}, func(d Door) Door { return earlyRelease{d} })
+	require.ErrorIs(t, err, ErrBroken)
+	require.ErrorContains(t, err, "while it was held")
+
+	_, err = play(t, Options{Name: "pay", Tokens: 500, Callers: 2, Scale: 1000, Duration: time.Millisecond}, func(d Door) Door { return lostChange{d} })
+	require.ErrorIs(t, err, ErrBroken)
+	require.ErrorContains(t, err, "was deposited")
+}
+
+func TestTheScratchTMSGoesEvenIfInterrupted(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s := &dropSpy{Store: memory.New()}
+	w, err := New(Options{Name: "hot", Duration: time.Hour, OnPhase: func(p Phase) {
+		if p == WarmingUp {
+			cancel()
+		}
+	}})
+	require.NoError(t, err)
+	_, err = w.RunOn(ctx, config.Selector{}, s)
+	require.ErrorIs(t, err, context.Canceled)
+	require.Equal(t, [2]int{10_000, 0}, s.sizes)
+}
+
+// dropSpy counts a TMS's tokens before and after it is dropped.
+type dropSpy struct {
+	store.Store
+	sizes [2]int
+}
+
+func (s *dropSpy) Drop(ctx context.Context, tms string) error {
+	count := func(n *int) error {
+		return s.Tokens(ctx, store.TokenQuery{TMS: tms}, func(*store.Row, store.Time) bool { *n++; return true })
+	}
+	if err := count(&s.sizes[0]); err != nil {
+		return err
+	}
+	if err := s.Store.Drop(ctx, tms); err != nil {
+		return err
+	}
+	return count(&s.sizes[1])
+}
+
+func TestBadOptions(t *testing.T) {
+	for _, o := range []Options{
+		{Name: "hto"},
+		{Name: "hot", Callers: -1},
+		{Name: "hot", Wallets: math.MaxInt, Tokens: 2},
+		{Name: "hot", Amounts: "normal"},
+		{Name: "hot", Scale: math.MaxUint64},
+		{Name: "bulk", Scale: 2},
+	} {
+		_, err := New(o)
+		require.ErrorIs(t, err, token.ErrInvalid, "%+v", o)
+	}
+}
+
+func TestQuantiles(t *testing.T) {
+	var h histogram
+	require.Zero(t, h.quantileMs(0.5))
+	for i := range 10_000 {
+		h.add(time.Duration(i+1) * time.Microsecond)
+	}
+	require.InEpsilon(t, 5, h.quantileMs(0.5), 0.01)
+	require.InEpsilon(t, 9.9, h.quantileMs(0.99), 0.01)
+	h.add(time.Hour)
+	require.InEpsilon(t, float64(1<<longestBits)/1e6, h.quantileMs(1), 0.01)
+}
