@@ -3,6 +3,7 @@ package rules
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/token"
@@ -45,7 +46,8 @@ type guarded struct {
 }
 
 func (g guarded) Apply(v store.View) error {
-	view := guardedView{View: v, scope: g.scope}
+	_, looking := g.Op.(*Look)
+	view := guardedView{View: v, scope: g.scope, looking: looking}
 	err := g.Op.Apply(&view)
 	if view.outside {
 		return ErrForbidden
@@ -56,6 +58,7 @@ func (g guarded) Apply(v store.View) error {
 type guardedView struct {
 	store.View
 	scope   Scope
+	looking bool
 	outside bool
 }
 
@@ -74,13 +77,19 @@ func (g *guardedView) PutToken(row store.Row) {
 	g.View.PutToken(row)
 }
 
+// Record counts a transaction as belonging to the wallets that it pays from. Those that it pays to do
+// not count, or a payer would lose sight of every payment once it was settled. An op that changes an
+// output reads its row, and is checked then.
 func (g *guardedView) Record(key store.Key) store.Record {
 	rec := g.View.Record(key)
 	for i := range rec.Requests {
 		g.check(rec.Requests[i].Wallet)
 	}
-	for _, ids := range [][]token.ID{rec.Inputs, rec.Outputs} {
-		load(g, nil, ids)
+	for _, id := range rec.Inputs {
+		g.check(g.View.Token(id).Wallet) // A pruned input has no wallet, which leaves the record to nobody.
+	}
+	if g.looking {
+		rec.Outputs = slices.DeleteFunc(slices.Clone(rec.Outputs), func(id token.ID) bool { return !g.scope(g.View.Token(id).Wallet) })
 	}
 	return rec
 }
