@@ -5,49 +5,30 @@ package pgmigrate
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"io/fs"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
+
+	"github.com/earmark-go/earmark/internal/migrate"
 )
 
 const lockPoll = 20 * time.Millisecond
 
-// Up applies those goose migrations in dir that versionTable does not list, and refuses a schema that
-// is newer than them. It needs two connections at once.
+// Up is migrate.Up under a lock. It needs two connections at once.
 func Up(ctx context.Context, cfg *pgx.ConnConfig, files fs.FS, dir, versionTable string) error {
 	cfg = cfg.Copy()
 	cfg.DefaultQueryExecMode = pgx.QueryExecModeExec // no named statements
 	db := stdlib.OpenDB(*cfg)
 	defer db.Close()
-	migrations, err := fs.Sub(files, dir)
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations,
-		goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
-	if err != nil {
-		return err
-	}
-
 	held, err := lock(ctx, db, versionTable)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = held.Rollback() }()
-	current, known, err := provider.GetVersions(ctx)
-	switch {
-	case err != nil:
-		return err
-	case current > known:
-		return fmt.Errorf("%s is at version %d, newer than the %d that this program knows: upgrade Earmark", versionTable, current, known)
-	case current < known:
-		_, err = provider.Up(ctx)
-	}
-	return err
+	return migrate.Up(ctx, db, goose.DialectPostgres, files, dir, versionTable)
 }
 
 // lock returns the transaction that holds the lock, since a session's lock would stay behind on a

@@ -13,8 +13,8 @@ import (
 	"github.com/redis/rueidis"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/earmark-go/earmark/internal/storeurl"
 	"github.com/earmark-go/earmark/ratelimit"
-	"github.com/earmark-go/earmark/ratelimit/internal/storeurl"
 	"github.com/earmark-go/earmark/token"
 )
 
@@ -30,7 +30,7 @@ var (
 // found from any one node, and ?addr=HOST:PORT names others. The server must answer now, so that a
 // wrong address is not mistaken for an outage. The caller closes the limiter.
 func Open(ctx context.Context, url string, cfg ratelimit.SharedConfig) (*ratelimit.SharedLimiter, error) {
-	options, err := storeurl.Parse(url, rueidis.ParseURL)
+	options, err := storeurl.Parse("rateLimitStore", url, rueidis.ParseURL)
 	if err != nil {
 		return nil, err
 	}

@@ -3,16 +3,12 @@ package memory
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"sync"
 	"time"
 
 	"github.com/earmark-go/earmark/store"
-	"github.com/earmark-go/earmark/token"
 )
-
-var errClosed = fmt.Errorf("%w: it is closed", token.ErrUnavailable)
 
 type memory struct {
 	started  time.Time
@@ -108,7 +104,7 @@ func (m *memory) lock(ctx context.Context) error {
 	m.mu.Lock()
 	if m.tables == nil {
 		m.mu.Unlock()
-		return errClosed
+		return store.ErrClosed
 	}
 	return nil
 }

@@ -8,11 +8,10 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-var errMalformed = fmt.Errorf("%w: rateLimitStore is not a valid URL for this store (percent-encode any / ? # @ or %% in a password or option)", token.ErrInvalid)
-
-// Parse calls parse, and replaces its error, which may quote the URL.
-func Parse[T any](url string, parse func(string) (T, error)) (T, error) {
+// Parse calls parse, and replaces its error, which may quote the URL, with one that calls it what.
+func Parse[T any](what, url string, parse func(string) (T, error)) (T, error) {
 	var none T
+	errMalformed := fmt.Errorf("%w: %s is not a valid URL for this store (percent-encode any / ? # @ or %% in a password or option)", token.ErrInvalid, what)
 	// After a raw / ? or # in a password, its pieces would pass for a host or a database, which
 	// errors do name.
 	_, rest, _ := strings.Cut(url, "://")

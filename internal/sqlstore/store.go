@@ -1,0 +1,162 @@
+package sqlstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/earmark-go/earmark/metrics"
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+// Store is a store.Store on a Backend.
+type Store struct {
+	backend   Backend
+	watchers  store.Watchers
+	batchSize metrics.Histogram
+
+	guessing, locking lane
+	guesser           guesser
+	swaps             atomic.Uint64
+	follower          follower
+	// side has a slot for each connection that work beside the lanes may take.
+	side chan struct{}
+
+	// The store's time is the monotonic time since opened, plus offset.
+	opened time.Time
+	offset atomic.Int64
+
+	mu      sync.RWMutex // orders the closing of closing against additions to busy
+	closing chan struct{}
+	busy    sync.WaitGroup
+	closed  func() error
+}
+
+// New returns a store on a backend with a current schema and conns connections. It closes the backend
+// if it fails.
+func New(ctx context.Context, backend Backend, conns int, provider metrics.Provider) (store.Store, error) {
+	s := &Store{
+		backend: backend, side: make(chan struct{}, max(1, conns-2)), opened: time.Now(), closing: make(chan struct{}),
+		batchSize: metrics.OrDiscard(provider).NewHistogram(metrics.HistogramOpts{
+			Namespace: "earmark", Name: "batch_size", Help: "Operations in one commit.",
+			Buckets: []float64{1, 2, 4, 8, 16, 32, 64, 128, 256, 512},
+		}),
+	}
+	s.guessing.run, s.locking.run = s.runGuessed, s.runLocked
+	s.closed = sync.OnceValue(func() error {
+		s.mu.Lock()
+		close(s.closing)
+		s.mu.Unlock()
+		s.busy.Wait()
+		return backend.Close()
+	})
+	// This finds the end of the change log, and the time.
+	reply, err := backend.Swap(ctx, &Batch{})
+	if err != nil {
+		return nil, errors.Join(failure(ctx, err), backend.Close())
+	}
+	s.setClock(reply.Now)
+	return s, nil
+}
+
+// Close implements store.Store.
+func (s *Store) Close() error { return s.closed() }
+
+// Watch implements store.Store.
+func (s *Store) Watch(w store.Watcher) func() { return s.watchers.Watch(w) }
+
+// Now implements store.Store.
+func (s *Store) Now() store.Time { return store.Time(s.offset.Load()).Add(time.Since(s.opened)) }
+
+func (s *Store) setClock(now store.Time) { s.offset.Store(int64(now.Add(-time.Since(s.opened)))) }
+
+// enter adds one to busy, unless it returns an error.
+func (s *Store) enter(ctx context.Context) error {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	select {
+	case <-s.closing:
+		return store.ErrClosed
+	default:
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	s.busy.Add(1)
+	return nil
+}
+
+// beside runs work on a connection that the lanes can spare.
+func (s *Store) beside(ctx context.Context, work func() error) error {
+	select {
+	case s.side <- struct{}{}:
+		defer func() { <-s.side }()
+		return work()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// aside is beside for a caller's own goroutine.
+func (s *Store) aside(ctx context.Context, work func() error) error {
+	if err := s.enter(ctx); err != nil {
+		return err
+	}
+	defer s.busy.Done()
+	return s.beside(ctx, work)
+}
+
+// inTx runs work aside, in a transaction.
+func (s *Store) inTx(ctx context.Context, mode Mode, work func(Tx) error) error {
+	return s.aside(ctx, func() error {
+		tx, err := s.backend.Begin(ctx, mode)
+		for errors.Is(err, ErrContended) && s.pause(ctx, time.Millisecond) {
+			tx, err = s.backend.Begin(ctx, mode)
+		}
+		if err != nil {
+			return failure(ctx, err)
+		}
+		defer tx.End(ctx)
+		return work(tx)
+	})
+}
+
+// Read implements store.Store.
+func (s *Store) Read(ctx context.Context, tms string, op store.Op) error {
+	return s.inTx(ctx, Reading, func(tx Tx) error { return s.resolveOne(ctx, tx, &sheet{}, tms, op) })
+}
+
+// Drop implements store.Store.
+func (s *Store) Drop(ctx context.Context, tms string) error {
+	return s.aside(ctx, func() error {
+		defer s.watchers.Reset()
+		return failure(ctx, s.backend.Drop(ctx, tms, resetNews))
+	})
+}
+
+// failure is the error that a caller gets for a backend's.
+func failure(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return unavailable(err)
+}
+
+// unavailable hides what err wraps: the store's own deadline must not pass for the caller's.
+func unavailable(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, ErrUnsure):
+		return unsureError{fmt.Errorf("%w: %s", token.ErrUnavailable, err.Error())}
+	}
+	return fmt.Errorf("%w: %s", token.ErrUnavailable, err.Error())
+}
+
+type unsureError struct{ error }
+
+func (e unsureError) Unwrap() []error { return []error{e.error, ErrUnsure} }

@@ -1,0 +1,88 @@
+// Package postgres is the store that many machines can share. It needs PostgreSQL 13 or later, and works
+// through a pooler in transaction mode.
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/earmark-go/earmark/internal/migrate"
+	"github.com/earmark-go/earmark/internal/pgmigrate"
+	"github.com/earmark-go/earmark/internal/sqlstore"
+	"github.com/earmark-go/earmark/internal/storeurl"
+	"github.com/earmark-go/earmark/metrics"
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+const (
+	defaultConns = 10
+	versionTable = "earmark_schema_version"
+)
+
+//go:embed migrations
+var migrations embed.FS
+
+// Options may be left zero.
+type Options struct {
+	// MaxConns bounds the connections. Zero means the URL's pool_max_conns, or else 10.
+	MaxConns int
+	// MustExist fails with store.ErrNoDatabase rather than create Earmark's tables.
+	MustExist bool
+	Metrics   metrics.Provider
+}
+
+// Open connects to a database, and creates or upgrades Earmark's tables in the first schema of its search
+// path. No error repeats the URL's password.
+func Open(ctx context.Context, url string, opts Options) (store.Store, error) {
+	cfg, err := storeurl.Parse("the store", url, pgxpool.ParseConfig)
+	if err != nil {
+		return nil, err
+	}
+	if opts.MaxConns > 0 || !strings.Contains(url, "pool_max_conns") {
+		cfg.MaxConns = int32(min(cmp.Or(max(opts.MaxConns, 0), defaultConns), 1<<16)) //nolint:gosec // It is bounded.
+	}
+	if !strings.Contains(url, "default_query_exec_mode") {
+		// A named statement belongs to a session, which a pooler does not keep.
+		cfg.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
+	cfg.ConnConfig.ConnectTimeout = cmp.Or(cfg.ConnConfig.ConnectTimeout, connectTimeout)
+	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), cfg)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", token.ErrInvalid, err)
+	}
+	if err := prepare(ctx, pool, opts.MustExist); err != nil {
+		pool.Close()
+		if errors.Is(err, store.ErrNoDatabase) {
+			return nil, err
+		}
+		return nil, fmt.Errorf("%w: %w", token.ErrUnavailable, err)
+	}
+	b := &backend{pool: pool, self: rand.Int64()} //nolint:gosec // It only tells replicas apart.
+	return sqlstore.New(ctx, b, int(cfg.MaxConns), opts.Metrics)
+}
+
+// prepare costs one query, and needs no right to create anything, if the schema is current.
+func prepare(ctx context.Context, pool *pgxpool.Pool, mustExist bool) error {
+	var version int
+	err := pool.QueryRow(ctx, "SELECT coalesce(max(version_id), 0) FROM "+versionTable, pgx.QueryExecModeExec).Scan(&version)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); err != nil && (!ok || refusal.Code != undefinedTable) {
+		return err
+	}
+	switch {
+	case version == migrate.Latest(migrations, "migrations"):
+		return nil
+	case version == 0 && mustExist:
+		return fmt.Errorf("%w in PostgreSQL database %q", store.ErrNoDatabase, pool.Config().ConnConfig.Database)
+	}
+	return pgmigrate.Up(ctx, pool.Config().ConnConfig, migrations, "migrations", versionTable)
+}

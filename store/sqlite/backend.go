@@ -1,0 +1,120 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"github.com/earmark-go/earmark/internal/sqlstore"
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+// maxSkew is how long a guessed batch may have waited for the file before its idea of the time is too old.
+const maxSkew = 250 * time.Millisecond
+
+type backend struct {
+	db *sql.DB
+	// turn is held by whoever uses writer.
+	turn   chan struct{}
+	writer *conn
+	// self marks this process's rows in the change log, and seen is the last row that it read, or -1.
+	self, seen int64
+}
+
+// now is the machine's clock, which all the processes on the file share.
+func now() store.Time { return store.Time(time.Now().UnixNano()) }
+
+func (b *backend) Amount(q token.Quantity) string {
+	digits := q.Decimal()
+	return string([]byte{byte('0' + len(digits)/10), byte('0' + len(digits)%10), ':'}) + digits //nolint:gosec // Under 100 digits.
+}
+
+func (b *backend) Close() error { return errors.Join(b.writer.close(), b.db.Close()) }
+
+func (b *backend) Swap(ctx context.Context, batch *sqlstore.Batch) (reply sqlstore.Reply, err error) {
+	t, err := b.begin(ctx, !batch.Empty())
+	if err != nil {
+		return reply, err
+	}
+	defer t.End(ctx)
+	reply.Now = now()
+	seen, err := b.readLog(&reply)
+	if err == nil && !batch.Empty() {
+		if time.Duration(reply.Now-batch.GuessedAt).Abs() > maxSkew {
+			for op := range batch.News {
+				reply.Failed = append(reply.Failed, op)
+			}
+		} else if err = t.swap(batch, &reply); err == nil {
+			err = t.commit()
+		}
+	}
+	if err == nil {
+		b.seen = seen
+	}
+	return reply, err
+}
+
+// swap writes the ops that it can. An op fails rarely, so rather than keep a savepoint for each, it starts
+// again without those that did.
+func (t *tx) swap(batch *sqlstore.Batch, reply *sqlstore.Reply) error {
+	for {
+		failed := len(reply.Failed)
+		if err := t.write(batch, reply); err != nil || len(reply.Failed) == failed {
+			return err
+		}
+		if _, err := t.exec("ROLLBACK"); err != nil {
+			return err
+		}
+		if _, err := t.exec("BEGIN IMMEDIATE"); err != nil {
+			return err
+		}
+	}
+}
+
+func (b *backend) readLog(reply *sqlstore.Reply) (seen int64, err error) {
+	if b.seen < 0 {
+		err = b.writer.query("SELECT coalesce(max(seq), 0) FROM earmark_change", func(row sqlstore.Scanner) error { return row.Scan(&seen) })
+		return seen, err
+	}
+	seen = b.seen
+	err = b.writer.query("SELECT seq, iif(source = $1, x'', news) FROM earmark_change WHERE seq > $2 ORDER BY seq", func(row sqlstore.Scanner) error {
+		var news sql.RawBytes
+		next := seen + 1
+		err := row.Scan(&seen, &news)
+		if reply.Gap = reply.Gap || seen != next; !reply.Gap {
+			reply.News = append(reply.News, news...)
+		}
+		return err
+	}, b.self, b.seen)
+	return seen, err
+}
+
+func (b *backend) Query(ctx context.Context, query string, args []any, each func(sqlstore.Scanner, store.Time) (bool, error)) error {
+	at := now()
+	rows, err := b.db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for more := true; more && err == nil && rows.Next(); {
+		more, err = each(rows, at)
+	}
+	return errors.Join(err, rows.Err())
+}
+
+func (b *backend) Drop(ctx context.Context, tms string, news []byte) error {
+	t, err := b.begin(ctx, true)
+	if err != nil {
+		return err
+	}
+	defer t.End(ctx)
+	for _, table := range []string{"earmark_record", "earmark_token"} {
+		if _, err := t.exec("DELETE FROM "+table+" WHERE tms = $1", tms); err != nil {
+			return err
+		}
+	}
+	_, err = t.Write(ctx, &sqlstore.Batch{News: [][]byte{news}}, true)
+	return err
+}
