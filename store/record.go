@@ -59,6 +59,8 @@ type Request struct {
 	ID     uint64     `json:"id,omitempty"`
 	Wallet string     `json:"wallet,omitempty"`
 	Tokens []token.ID `json:"tokens"`
+	// At is when a Locker's Lock made the request, unless it has been extended since.
+	At Time `json:"at,omitempty"`
 	// Key, Params and Change let a select be repeated. Partial says that some of its tokens have left.
 	Key     string           `json:"key,omitempty"`
 	Params  string           `json:"params,omitempty"`

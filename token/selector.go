@@ -1,6 +1,9 @@
 package token
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // OwnerFilter names the wallet to select from.
 type OwnerFilter interface {
@@ -30,4 +33,39 @@ type SelectorManager interface {
 	Unlock(ctx context.Context, txID string) error
 	// Close ends the use of txID's selectors. The transaction keeps its tokens.
 	Close(txID string) error
+}
+
+// SelectorService makes the managers of any number of TMSs.
+type SelectorService interface {
+	// SelectorManager reports a bad configuration, which the constructors cannot. The first call for
+	// a TMS decides its fetcher and its Locker.
+	SelectorManager(tms *TMS) (SelectorManager, error)
+	// Shutdown stops background work, which the next Select starts again. Leases and allowances stay.
+	Shutdown()
+}
+
+// ChangeAdviser is what every Selector of Earmark's can also do.
+type ChangeAdviser interface {
+	// Change returns the outputs that the payer should make for itself after the last Select that
+	// succeeded. There are several when payers queue.
+	Change() []Quantity
+}
+
+// LeaseManager is what a SelectorManager can also do if its Locker is Earmark's own and is not wrapped.
+type LeaseManager interface {
+	SelectorManager
+	// Extend renews all that txID holds, for ttl or, if that is zero, for leaseExpiry.
+	Extend(ctx context.Context, txID string, ttl time.Duration) (expiresAt time.Time, err error)
+	// Pin fails with ErrLeaseLost unless txID holds all of ids. Their leases then no longer expire, and
+	// Unlock leaves them. Call it before submitting the transaction to the ledger.
+	Pin(ctx context.Context, txID string, ids ...*ID) error
+	// ForceUnlock frees pinned tokens too. Call it only if the ledger can no longer accept txID.
+	ForceUnlock(ctx context.Context, txID string) error
+}
+
+// WalletWatcher is what every SelectorManager of Earmark's can also do.
+type WalletWatcher interface {
+	// WalletChanged says that the fetcher now lists other tokens for a wallet. Without it, Earmark finds out
+	// when a pick proves spent or funds run short, and looks up to once a second while requests wait.
+	WalletChanged(wallet string, typ Type)
 }

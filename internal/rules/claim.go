@@ -38,6 +38,8 @@ type Claim struct {
 	Borrow bool
 	// SpareExpired leaves a token whose lease has expired with its holder.
 	SpareExpired bool
+	// Dated notes the time of the claim, for EndDated.
+	Dated bool
 	// Quick accepts the loss of a token that may only have changed: the caller has others to pick.
 	Quick bool
 	// Queued, on a claim without picks, is how long the request is going to wait.
@@ -115,6 +117,9 @@ func (c *Claim) Apply(v store.View) error {
 	request := store.Request{ID: c.ID}
 	if c.Key != "" {
 		request.Key, request.Params, request.Change = c.Key, c.Params, c.Change
+	}
+	if c.Dated {
+		request.At = now
 	}
 	c.Expires = now.Add(c.TTL)
 	return lease(v, rec, request, rows, c.Expires, c.Quota)

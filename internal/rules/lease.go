@@ -107,6 +107,10 @@ func (e *Extend) Apply(v store.View) error {
 		rows[i].Expires = max(rows[i].Expires, now.Add(e.TTL))
 		v.PutToken(rows[i])
 	}
+	rec.Requests = slices.Clone(rec.Requests)
+	for i := range rec.Requests {
+		rec.Requests[i].At = 0
+	}
 	putOpen(v, rec, now.Add(e.TTL))
 	e.Tokens, e.Expires = tokensOf(rows), earliest(rows)
 	return nil

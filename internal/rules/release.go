@@ -48,6 +48,20 @@ func (r *Release) Apply(v store.View) error {
 	return nil
 }
 
+// Releases is several releases in one step.
+type Releases []*Release
+
+// Plan implements store.Op.
+func (rs Releases) Plan() store.Plan { return store.Plan{Rows: 3 * len(rs)} }
+
+// Apply implements store.Op.
+func (rs Releases) Apply(v store.View) (err error) {
+	for i := 0; i < len(rs) && err == nil; i++ {
+		err = rs[i].Apply(v)
+	}
+	return err
+}
+
 // Undo takes back one claim, and nothing else that its transaction holds.
 type Undo struct {
 	Tx   string
@@ -61,14 +75,7 @@ func (u *Undo) Plan() store.Plan { return store.Plan{Group: u.Tx, Rows: u.Rows +
 // Apply implements store.Op.
 func (u *Undo) Apply(v store.View) error {
 	rec := v.Record(txKey(u.Tx))
-	claimed := map[token.ID]bool{}
-	for _, request := range rec.Requests {
-		for _, id := range request.Tokens {
-			if request.ID == u.ID {
-				claimed[id] = true
-			}
-		}
-	}
+	claimed := takenBy(&rec, func(r *store.Request) bool { return r.ID == u.ID })
 	if len(claimed) > 0 {
 		free(v, rec, func(row store.Row) bool { return claimed[row.ID] && !row.Pinned })
 	} else if !rec.Closed {
@@ -77,6 +84,19 @@ func (u *Undo) Apply(v store.View) error {
 		putOpen(v, rec, rec.Fence)
 	}
 	return nil
+}
+
+// takenBy returns the tokens of those of rec's requests that match.
+func takenBy(rec *store.Record, match func(*store.Request) bool) map[token.ID]bool {
+	taken := map[token.ID]bool{}
+	for i := range rec.Requests {
+		if request := &rec.Requests[i]; match(request) {
+			for _, id := range request.Tokens {
+				taken[id] = true
+			}
+		}
+	}
+	return taken
 }
 
 // free ends those of rec's leases that ends accepts, and keeps only the others in the record.

@@ -61,6 +61,45 @@ func (t tidy) Apply(v store.View) error {
 	return nil
 }
 
+// EndDated ends the leases that dated claims made at or before the given time, unless they are pinned.
+func EndDated(ctx context.Context, s store.Store, tms string, by store.Time) error {
+	for page, err := range Pages(ctx, s, store.RecordQuery{TMS: tms, Limit: upkeepPage}) {
+		op := endDated{by: by}
+		for i := range page {
+			if len(op.old(&page[i])) > 0 {
+				op.keys = append(op.keys, page[i].Key)
+			}
+		}
+		if err == nil && op.keys != nil {
+			err = s.Do(ctx, tms, op)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type endDated struct {
+	keys []store.Key
+	by   store.Time
+}
+
+func (e endDated) old(rec *store.Record) map[token.ID]bool {
+	return takenBy(rec, func(r *store.Request) bool { return r.At != 0 && r.At <= e.by })
+}
+
+func (e endDated) Plan() store.Plan { return tidy(e.keys).Plan() }
+
+func (e endDated) Apply(v store.View) error {
+	for _, key := range e.keys {
+		rec := v.Record(key)
+		old := e.old(&rec)
+		free(v, rec, func(row store.Row) bool { return old[row.ID] && !row.Pinned })
+	}
+	return nil
+}
+
 // Pruned counts what Prune removed.
 type Pruned struct{ Tokens, Transactions int }
 

@@ -1,0 +1,136 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/earmark-go/earmark/internal/rules"
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+// undoTimeout bounds the giving back of tokens, which goes on after the request's context has ended.
+const undoTimeout = 5 * time.Second
+
+// StoredTokens is a token.Fetcher of the tokens deposited in one of our stores.
+type StoredTokens struct {
+	Store store.Store
+	TMS   string
+}
+
+func spendable(row *store.Row) bool {
+	return row.Origin == store.Deposited && row.Spender == "" && !row.Frozen
+}
+
+// List implements token.Fetcher.
+func (s StoredTokens) List(ctx context.Context, wallet string, typ token.Type) (tokens []token.Token, err error) {
+	q := store.TokenQuery{TMS: s.TMS, Wallet: &wallet, Type: typ, Order: store.Descending}
+	err = s.Store.Tokens(ctx, q, func(row *store.Row, _ store.Time) bool {
+		if spendable(row) {
+			tokens = append(tokens, row.Token)
+		}
+		return true
+	})
+	return tokens, err
+}
+
+// Unspent implements token.Fetcher.
+func (s StoredTokens) Unspent(ctx context.Context, ids []token.ID) (unspent []token.ID, err error) {
+	look := rules.Look{IDs: ids}
+	if err := s.Store.Read(ctx, s.TMS, &look); err != nil {
+		return nil, err
+	}
+	for i := range look.Rows {
+		if spendable(&look.Rows[i]) {
+			unspent = append(unspent, ids[i])
+		}
+	}
+	return unspent, nil
+}
+
+// listed is a fetcher as an engine.Source. It knows nothing of leases.
+type listed struct{ fetcher token.Fetcher }
+
+func (l listed) Scan(ctx context.Context, q store.TokenQuery, yield func(store.Change)) (bool, error) {
+	tokens, err := l.fetcher.List(ctx, *q.Wallet, q.Type)
+	if err != nil {
+		return false, err
+	}
+	tokens = slices.Clone(tokens) // the fetcher may have kept it
+	slices.SortFunc(tokens, func(a, b token.Token) int { return b.Amount.Cmp(a.Amount) })
+	seen := make(map[token.ID]bool, len(tokens))
+	for _, t := range tokens {
+		switch {
+		case t.Amount.IsZero() || seen[t.ID]:
+			continue
+		case t.Wallet != "" && t.Wallet != *q.Wallet, t.Type != "" && t.Type != q.Type:
+			return false, fmt.Errorf("the fetcher listed token %q, which is of another wallet or type", t.ID)
+		}
+		t.Wallet, t.Type, seen[t.ID] = *q.Wallet, q.Type, true
+		if err := t.Check(token.MaxPrecision); err != nil {
+			return false, fmt.Errorf("the fetcher listed token %.80q: %s", t.ID, err.Error())
+		}
+		yield(store.Change{TMS: q.TMS, Token: t})
+	}
+	return false, nil
+}
+
+// spentAmong returns those of ids that the fetcher no longer has.
+func spentAmong(ctx context.Context, fetcher token.Fetcher, ids []token.ID) (map[token.ID]bool, error) {
+	spent := make(map[token.ID]bool, len(ids))
+	for _, id := range ids {
+		spent[id] = true
+	}
+	unspent, err := fetcher.Unspent(ctx, ids)
+	for _, id := range unspent {
+		delete(spent, id)
+	}
+	return spent, err
+}
+
+// checkedClaims asks the fetcher about a pick once it is claimed. A token's last holder may have spent it
+// and unlocked it since the wallet was listed, but while we hold it, nobody can.
+type checkedClaims struct {
+	// take claims c, and calls check before it lets the claim stand.
+	take    func(ctx context.Context, tms string, c *rules.Claim, check func() error) error
+	fetcher token.Fetcher
+	watcher store.Watcher
+}
+
+func (cc *checkedClaims) Claim(ctx context.Context, tms string, c *rules.Claim) error {
+	var gone []store.Change
+	err := cc.take(ctx, tms, c, func() error {
+		ids := make([]token.ID, len(c.Picks))
+		for i := range ids {
+			ids[i] = c.Picks[i].ID
+		}
+		spent, err := spentAmong(ctx, cc.fetcher, ids)
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil:
+			return fmt.Errorf("%w: the fetcher could not check a pick: %w", token.ErrUnavailable, err)
+		case len(spent) == 0:
+			return nil
+		}
+		for i := range c.Picks {
+			if spent[c.Picks[i].ID] {
+				gone = append(gone, store.Change{TMS: tms, Token: c.Picks[i].Token, State: store.Gone})
+			}
+		}
+		cc.watcher.Changed(gone)
+		return rules.ErrLost
+	})
+	if gone != nil && errors.Is(err, rules.ErrLost) {
+		c.Claimed = rules.Claimed{}
+	}
+	return err
+}
+
+// undoing returns the context for giving tokens back.
+func undoing(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), undoTimeout)
+}
