@@ -122,7 +122,7 @@ func (lc *lockerClaims) lockAll(ctx context.Context, tx *lockedTx, c *rules.Clai
 		ours, told := sel.outcome()
 		own := tx.granted[t.ID].live()
 		switch {
-		case err == nil && (ours || !own):
+		case err == nil && (holder == "" || holder == c.Tx) && (ours || !own):
 			locked = append(locked, lease{t, expires})
 			continue
 		case errors.Is(err, token.SelectorRateLimited):
@@ -133,7 +133,7 @@ func (lc *lockerClaims) lockAll(ctx context.Context, tx *lockedTx, c *rules.Clai
 			return locked, err // the transaction is settled, so no other token would do
 		case ours:
 			holder = told
-		case own && (holder == "" || err == nil):
+		case own && holder == "":
 			holder = c.Tx // some Lockers let a holder lock again
 		}
 		sel.blame(err)

@@ -16,9 +16,6 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-// ErrHeld is what our Lockers say of a token that a transaction, even the asking one, already holds.
-var ErrHeld = errors.New("the token is already locked")
-
 var defaults = config.Selector{}.WithDefaults()
 
 // Leases is one TMS of one of our stores, as the two Lockers use it.
@@ -59,7 +56,7 @@ func (l *Leases) lock(ctx context.Context, wallet string, id *token.ID, tx strin
 	case c.Lost[0].State == store.Gone:
 		err = fmt.Errorf("token %q is spent or frozen", id)
 	default:
-		holder, err = c.Lost[0].Holder, fmt.Errorf("%w: %q", ErrHeld, id)
+		holder, err = c.Lost[0].Holder, fmt.Errorf("token %q is already locked", id)
 	}
 	if selecting {
 		sel.note(*id, holder, undo)

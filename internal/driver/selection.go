@@ -93,7 +93,7 @@ func (s *selection) undo(ctx context.Context) (err error) {
 func (s *selection) blame(cause error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if cause != nil && !errors.Is(cause, ErrHeld) {
+	if cause != nil {
 		s.cause = cause
 	}
 }
