@@ -100,10 +100,10 @@ func (e *Earmark) Leases(ctx context.Context, r LeasesRequest) (LeasePage, error
 	return page, nil
 }
 
-// mayMatch rules out a record without reading its tokens.
+// mayMatch rules out a record without reading its tokens. A pin that came ahead of the deposit names no wallet.
 func (r *LeasesRequest) mayMatch(rec *store.Record) bool {
 	return rec.Kind == store.Tx && (r.Pinned == nil || !*r.Pinned || rec.PinnedAt != 0) &&
-		slices.ContainsFunc(rec.Requests, func(q store.Request) bool { return r.Wallet == "" || q.Wallet == r.Wallet })
+		slices.ContainsFunc(rec.Requests, func(q store.Request) bool { return r.Wallet == "" || q.Wallet == "" || q.Wallet == r.Wallet })
 }
 
 // add appends the transactions that r asks for and that lie wholly within scope.

@@ -135,7 +135,8 @@ type RevertRequest struct {
 type Reverted struct {
 	Removed  int `json:"removed"`
 	Restored int `json:"restored"`
-	// Displaced are the transactions that held a removed token.
+	// Displaced are the transactions that held a removed token. A lease ends there, but a pin stays, and
+	// holds the token again if it is deposited again.
 	Displaced []string `json:"displaced"`
 }
 

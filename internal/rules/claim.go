@@ -144,8 +144,10 @@ func (c *Claim) repeat(v store.View, rec *store.Record) error {
 	case earlier.Partial || len(rows) < len(earlier.Tokens):
 		return fmt.Errorf("%w: transaction %q no longer holds all that key %q selected", token.ErrLeaseLost, c.Tx, c.Key)
 	}
-	if i := slices.IndexFunc(rows, func(row store.Row) bool { return row.Frozen }); i >= 0 {
-		return errFrozen(&rows[i])
+	for i := range rows {
+		if err := usable(&rows[i]); err != nil {
+			return err
+		}
 	}
 	// The first caller may have given up. Its undo must not take the tokens from this one.
 	earlier.ID = 0

@@ -140,11 +140,11 @@ func (p *Pin) Apply(v store.View) error {
 	}
 	rows := load(v, nil, p.Inputs)
 	for _, row := range rows {
-		switch {
-		case !holds(p.Tx, &row, v.Now()):
+		if !holds(p.Tx, &row, v.Now()) {
 			return fmt.Errorf("%w: transaction %q does not hold token %q", token.ErrLeaseLost, p.Tx, row.ID)
-		case row.Frozen:
-			return errFrozen(&row)
+		}
+		if err := usable(&row); err != nil {
+			return err
 		}
 		row.Pinned = true
 		v.PutToken(row)

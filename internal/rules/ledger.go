@@ -175,8 +175,11 @@ func (r *Revert) remove(v store.View, ids []token.ID) error {
 			return fmt.Errorf("%w; revert that first", errSpent(&row))
 		}
 		r.Displaced = displace(r.Displaced, &row, "", v.Now())
-		row.Origin = store.Missing // a freeze outlives the deposit
-		v.PutToken(unlease(row))
+		// A freeze outlives the deposit, and so does a pin: what was submitted is valid again if the token returns.
+		if row.Origin = store.Missing; !row.Pinned {
+			row = unlease(row)
+		}
+		v.PutToken(row)
 		r.Removed++
 	}
 	return nil

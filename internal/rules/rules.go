@@ -72,6 +72,17 @@ func leased(v store.View, rows []store.Row, rec *store.Record) []store.Row {
 
 func holds(tx string, row *store.Row, now store.Time) bool { return row.Holder == tx && row.Held(now) }
 
+// usable reports a held token that its holder must not submit to the ledger now.
+func usable(row *store.Row) error {
+	switch {
+	case row.Origin == store.Missing:
+		return fmt.Errorf("%w: token %q was reverted", token.ErrLeaseLost, row.ID)
+	case row.Frozen:
+		return errFrozen(row)
+	}
+	return nil
+}
+
 // unlease ends a row's lease.
 func unlease(row store.Row) store.Row {
 	row.Holder, row.Expires, row.Pinned = "", 0, false
