@@ -113,7 +113,7 @@ func (s *Settle) Apply(v store.View) (err error) {
 // That still settles the transaction, so that it cannot pay again, unless it has a new ref by now.
 func (s *Settle) record(v store.View) store.Record {
 	if named := v.Record(txKey(s.Tx)); named.RefOf != "" {
-		if owner := v.Record(txKey(named.RefOf)); owner.Ref == "" && !owner.Closed {
+		if owner := readTx(v, named.RefOf); owner.Ref == "" && !owner.Closed {
 			owner.Ref = s.Tx
 			return owner
 		}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"time"
 
 	"github.com/earmark-go/earmark/store"
@@ -118,7 +117,7 @@ func free(v store.View, rec store.Record, ends func(store.Row) bool) {
 		ids := idsOf(kept)
 		rec.Requests = filter(rec.Requests, func(id token.ID) bool { return ids[id] })
 	}
-	if !slices.ContainsFunc(kept, func(row store.Row) bool { return row.Pinned }) {
+	if !anyPinned(kept) {
 		rec.Ref, rec.PinnedAt = "", 0
 	}
 	if rec.Fence <= v.Now() {

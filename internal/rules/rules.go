@@ -15,9 +15,23 @@ import (
 
 func txKey(name string) store.Key { return store.Key{Kind: store.Tx, Name: name} }
 
+// readTx returns the record with this name. An open transaction's ref goes with its last pin, also when
+// another's settle took that without writing this record.
+func readTx(v store.View, name string) store.Record {
+	rec := v.Record(txKey(name))
+	if rec.PinnedAt != 0 && !anyPinned(leased(v, make([]store.Row, 0, 4), &rec)) {
+		rec.Ref, rec.PinnedAt = "", 0
+	}
+	return rec
+}
+
+func anyPinned(rows []store.Row) bool {
+	return slices.ContainsFunc(rows, func(row store.Row) bool { return row.Pinned })
+}
+
 // openTx returns the record of a transaction that may still take or pin tokens.
 func openTx(v store.View, name string) (store.Record, error) {
-	rec := v.Record(txKey(name))
+	rec := readTx(v, name)
 	switch {
 	case rec.RefOf != "":
 		return rec, fmt.Errorf("%w: %q is the ref of another transaction", token.ErrConflict, name)
@@ -30,11 +44,11 @@ func openTx(v store.View, name string) (store.Record, error) {
 // findTx returns the record of the transaction that has this id or this ref. For a ref that its
 // transaction has given up, it returns a void record.
 func findTx(v store.View, name string) store.Record {
-	rec := v.Record(txKey(name))
+	rec := readTx(v, name)
 	if rec.RefOf == "" {
 		return rec
 	}
-	if owner := v.Record(txKey(rec.RefOf)); owner.Ref == name {
+	if owner := readTx(v, rec.RefOf); owner.Ref == name {
 		return owner
 	}
 	return store.Record{Key: rec.Key}
