@@ -113,8 +113,10 @@ func (s *Settle) Apply(v store.View) (err error) {
 // That still settles the transaction, so that it cannot pay again, unless it has a new ref by now.
 func (s *Settle) record(v store.View) store.Record {
 	if named := v.Record(txKey(s.Tx)); named.RefOf != "" {
-		if owner := readTx(v, named.RefOf); owner.Ref == "" && !owner.Closed {
-			owner.Ref = s.Tx
+		if owner := readTx(v, named.RefOf); owner.Ref == "" && (!owner.Closed || sameIDs(owner.Inputs, s.Inputs)) {
+			if owner.Ref = s.Tx; owner.Closed {
+				v.PutRecord(owner) // it was settled by its id, and a revert may come by this ref
+			}
 			return owner
 		}
 	}
