@@ -147,7 +147,7 @@ func (e *Earmark) Revert(ctx context.Context, r RevertRequest) (Reverted, error)
 	if (r.Tx == "") == (len(r.IDs) == 0) {
 		return Reverted{}, fmt.Errorf("%w: a revert names either a transaction or tokens", token.ErrInvalid)
 	}
-	op := &rules.Revert{Tx: r.Tx, IDs: r.IDs}
+	op := &rules.Revert{Tx: r.Tx, IDs: r.IDs, Counts: e.engine.Settings.MaxLocksPerWallet > 0}
 	if err := e.do(ctx, r.TMS, op, token.CheckText("the transaction id", r.Tx), checkIDs(r.IDs, 0)); err != nil {
 		return Reverted{}, err
 	}

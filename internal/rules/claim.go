@@ -202,10 +202,8 @@ func lease(v store.View, rec store.Record, request store.Request, rows []store.R
 	}
 	earlier := len(rec.Requests)
 	rec.Requests = byWallet(rec.Requests, request, rows)
-	for i := earlier; quota > 0 && i < len(rec.Requests); i++ {
-		if err := count(v, &rec.Requests[i], quota, expires); err != nil {
-			return err
-		}
+	if err := count(v, rec.Requests[earlier:], quota, expires); err != nil {
+		return err
 	}
 	for i := range rows {
 		rows[i].Holder, rows[i].Expires = rec.Name, expires

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/earmark-go/earmark/store"
@@ -136,6 +137,8 @@ func sameIDs(a, b []token.ID) bool {
 type Revert struct {
 	Tx  string
 	IDs []token.ID
+	// Counts says that wallets have a quota. The inputs that return count against it, even beyond it.
+	Counts bool
 
 	Removed, Restored int
 	Displaced         []string
@@ -156,6 +159,12 @@ func (r *Revert) Apply(v store.View) error {
 	}
 	// The transaction may be mined again, so nobody else may have its inputs.
 	inputs := slices.DeleteFunc(load(v, nil, rec.Inputs), func(row store.Row) bool { return row.Spender != rec.Name })
+	requests := byWallet(nil, store.Request{}, inputs)
+	if r.Counts {
+		if err := count(v, requests, math.MaxInt, v.Now()); err != nil {
+			return err
+		}
+	}
 	for _, row := range inputs {
 		row.Spender, row.SpentAt = "", 0
 		row.Holder, row.Expires, row.Pinned = rec.Name, v.Now(), true
@@ -163,7 +172,7 @@ func (r *Revert) Apply(v store.View) error {
 	}
 	r.Restored = len(inputs)
 	outputs := rec.Outputs
-	rec.Closed, rec.Body = false, store.Body{Ref: rec.Ref, PinnedAt: v.Now(), Requests: byWallet(nil, store.Request{}, inputs)}
+	rec.Closed, rec.Body = false, store.Body{Ref: rec.Ref, PinnedAt: v.Now(), Requests: requests}
 	putOpen(v, rec, v.Now())
 	return r.remove(v, outputs)
 }

@@ -2,29 +2,46 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/token"
 )
 
-// count adds the tokens that request is about to take to its wallet's quota, or refuses them.
-//
-// Leases expire without a write, so a counter would drift. The wallet's record lists every token that
-// may still be held, and the rows are only read when the list is full or has doubled.
-func count(v store.View, request *store.Request, quota int, expires store.Time) error {
-	if request.Wallet == "" {
+// count adds the tokens that requests are about to take to their wallets' quotas, or refuses them.
+// A quota of zero is none.
+func count(v store.View, requests []store.Request, quota int, expires store.Time) error {
+	if quota == 0 {
 		return nil
 	}
-	rec := v.Record(store.Key{Kind: store.Quota, Name: request.Wallet})
-	if len(rec.Counted)+len(request.Tokens) > min(quota, 2*rec.Live+32) {
+	// A wallet's tokens are counted together, as a recount would drop those that are not held yet.
+	taken := map[string][]token.ID{}
+	for i := range requests {
+		if r := &requests[i]; r.Wallet != "" {
+			taken[r.Wallet] = append(taken[r.Wallet], r.Tokens...)
+		}
+	}
+	for _, wallet := range slices.Sorted(maps.Keys(taken)) {
+		if err := countWallet(v, wallet, taken[wallet], quota, expires); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// countWallet keeps no counter, which would drift as leases expire without a write. The wallet's record
+// lists every token that may still be held, and the rows are only read when the list is full or has doubled.
+func countWallet(v store.View, wallet string, ids []token.ID, quota int, expires store.Time) error {
+	rec := v.Record(store.Key{Kind: store.Quota, Name: wallet})
+	if len(rec.Counted)+len(ids) > min(quota, 2*rec.Live+32) {
 		recount(v, &rec)
 	}
-	if len(rec.Counted)+len(request.Tokens) > quota {
+	if len(rec.Counted)+len(ids) > quota {
 		return fmt.Errorf("%w: wallet %q has %d tokens held and asks for %d more; maxLocksPerWallet is %d",
-			token.SelectorRateLimited, request.Wallet, len(rec.Counted), len(request.Tokens), quota)
+			token.SelectorRateLimited, wallet, len(rec.Counted), len(ids), quota)
 	}
-	rec.Counted = slices.Concat(rec.Counted, request.Tokens)
+	rec.Counted = slices.Concat(rec.Counted, ids)
 	putOpen(v, rec, expires)
 	return nil
 }
