@@ -157,6 +157,7 @@ func (w *wallet) probe(ctx context.Context, q *waiter, funds *token.FundsError) 
 			c.Queued, w.wantedUntil = queued, now.Add(queued)
 		}
 	}
+	q.probed = true
 	w.mu.Unlock()
 	err := w.engine.Claims.Claim(ctx, w.key.TMS, c)
 	w.mu.Lock()
@@ -166,7 +167,7 @@ func (w *wallet) probe(ctx context.Context, q *waiter, funds *token.FundsError) 
 	case c.Repeated != nil:
 		return &c.Claimed, nil
 	}
-	if q.probed, q.passes = true, c.Holds; q.passes {
+	if q.passes = c.Holds; q.passes {
 		w.dispatch()
 	}
 	return nil, nil
@@ -267,6 +268,16 @@ func (w *wallet) dispatch() {
 		w.startSurvey()
 	}
 	w.setAlarm(now)
+}
+
+// reconsider has the waiters of a transaction that has just got tokens ask again. They may now pass,
+// be a repeat, or be waiting for what is their own.
+func (w *wallet) reconsider(tx string) {
+	for _, q := range w.queue {
+		if q.tx == tx {
+			q.ask, q.probed = true, false
+		}
+	}
 }
 
 // lookAgain makes every waiter ask for a new verdict, for which no earlier hold counts as fresh.

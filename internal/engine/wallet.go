@@ -65,6 +65,9 @@ func (w *wallet) changed(changes []store.Change) {
 			w.wantedUntil = max(w.wantedUntil, c.Until)
 		} else {
 			w.learn(c)
+			if c.Holder != "" && (i == 0 || c.Holder != changes[i-1].Holder) {
+				w.reconsider(c.Holder)
+			}
 		}
 	}
 	w.dispatch()
