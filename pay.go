@@ -39,8 +39,9 @@ type Selection struct {
 	Sum    token.Quantity `json:"sum"`
 	// Change is the outputs that the payer should make for itself. They add up to Sum less the amount.
 	// There are several when payers queue, so that more of them can pay at once.
-	Change    []token.Quantity `json:"change"`
-	ExpiresAt time.Time        `json:"expiresAt"`
+	Change []token.Quantity `json:"change"`
+	// ExpiresAt is zero if the request is a repeat and its tokens have been pinned.
+	ExpiresAt time.Time `json:"expiresAt,omitzero"`
 }
 
 // IDs returns the ids of the tokens, as Pin and Settle take them.
@@ -67,7 +68,7 @@ func (e *Earmark) Select(ctx context.Context, r SelectRequest) (Selection, error
 	if err != nil {
 		return Selection{}, err
 	}
-	return Selection{Tx: r.Tx, Tokens: got.Tokens, Sum: got.Sum, Change: listed(got.Change), ExpiresAt: got.Expires.UTC()}, nil
+	return Selection{Tx: r.Tx, Tokens: got.Tokens, Sum: got.Sum, Change: listed(got.Change), ExpiresAt: expiry(got.Expires)}, nil
 }
 
 // AllowRequest names the wallet to charge.
