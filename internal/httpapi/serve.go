@@ -48,12 +48,8 @@ func Serve(ctx context.Context, l net.Listener, e *earmark.Earmark, o Options) e
 		return err
 	}
 	log := cmp.Or(o.Logger, slog.Default())
-	switch host, _, _ := net.SplitHostPort(l.Addr().String()); {
-	case isLoopback(host):
-	case len(o.Settings.Keys) == 0:
-		return errExposed(l.Addr().String())
-	case o.Settings.TLS.Cert == "":
-		log.WarnContext(ctx, "API keys cross the network in the clear unless a proxy adds TLS; see earmark.tls")
+	if err := announce(log, l.Addr().String(), o.Settings); err != nil {
+		return err
 	}
 	server := &http.Server{
 		Handler: handler, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
@@ -71,6 +67,23 @@ func Serve(ctx context.Context, l net.Listener, e *earmark.Earmark, o Options) e
 		defer func() { <-served }()
 		return drain(server, e)
 	}
+}
+
+// announce logs where the service is, or refuses the address: "localhost" may have resolved to any.
+func announce(log *slog.Logger, address string, s Settings) error {
+	host, _, _ := net.SplitHostPort(address)
+	if !isLoopback(host) && len(s.Keys) == 0 {
+		return errExposed(address)
+	}
+	scheme := "https"
+	if s.TLS.Cert == "" {
+		scheme = "http"
+	}
+	log.Info("listening", "url", scheme+"://"+address, "keys", len(s.Keys))
+	if !isLoopback(host) && s.TLS.Cert == "" {
+		log.Warn("API keys cross the network in the clear unless a proxy adds TLS; see earmark.tls")
+	}
+	return nil
 }
 
 func drain(server *http.Server, e *earmark.Earmark) error {
