@@ -10,7 +10,7 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-// NoWait, as a request's Wait, fails at once if the funds are locked.
+// NoWait is the Wait of a request that fails at once if the funds are locked.
 const NoWait time.Duration = -1
 
 // SelectRequest asks for tokens worth at least Amount. Zero in the fields after that means the
