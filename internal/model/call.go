@@ -1,0 +1,104 @@
+// Package model judges random concurrent histories by a simple model of the interface.
+//
+// The model shares no code with the rules or the engine. Its world is small, so that calls collide: a
+// dozen tokens in two wallets, and a few transactions that all clients use.
+package model
+
+import (
+	"fmt"
+	"iter"
+	"math/bits"
+	"slices"
+)
+
+const (
+	coins   = 12
+	txs     = 6 // numbered from one; zero is nobody
+	wallets = 2
+)
+
+// Equal amounts give replicas a choice. The last three coins are the second wallet's.
+var worth = [coins]int{1, 1, 2, 3, 3, 5, 8, 8, 13, 2, 4, 4}
+
+func walletOf(coin int) int { return coin / 9 }
+
+// set holds coins, or transactions.
+type set uint16
+
+const every set = 1<<coins - 1
+
+func setOf(member int) set        { return 1 << member }
+func (s set) has(member int) bool { return s&setOf(member) != 0 }
+func (s set) len() int            { return bits.OnesCount16(uint16(s)) }
+func (s set) String() string      { return fmt.Sprint(slices.Collect(s.all())) }
+
+func (s set) all() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for member := range bits.Len16(uint16(s)) {
+			if s.has(member) && !yield(member) {
+				return
+			}
+		}
+	}
+}
+
+type verb string
+
+const (
+	doSelect   verb = "select"
+	doLock     verb = "lock"
+	doExtend   verb = "extend"
+	doPin      verb = "pin"
+	doRelease  verb = "release"
+	doDeposit  verb = "deposit"
+	doSettle   verb = "settle"
+	doRevert   verb = "revert"
+	doFreeze   verb = "freeze"
+	doUnfreeze verb = "unfreeze"
+	doBalance  verb = "balance"
+	doTx       verb = "tx"
+	doTidy     verb = "tidy"
+	// These take several steps or move the clock, so they run while nothing else does.
+	doTick   verb = "tick"
+	doPrune  verb = "prune"
+	doTokens verb = "tokens"
+)
+
+// call is a request. Each verb reads the fields that it has a use for.
+type call struct {
+	verb            verb
+	tx              int
+	inputs, outputs set
+	// life is the number of ticks after which a lease has ended.
+	life int
+	ask
+	// ref pins with the transaction's ref, or names the transaction by it.
+	ref, keyed, wait, force, allowUnknown bool
+	strategy                              string
+}
+
+// ask is what a select wants.
+type ask struct{ wallet, amount, maxInputs int }
+
+type outcome string
+
+const (
+	ok           outcome = "ok"
+	insufficient outcome = "insufficient"
+	locked       outcome = "locked"
+	tooMany      outcome = "too many inputs"
+	conflict     outcome = "conflict"
+	leaseLost    outcome = "lease lost"
+	invalid      outcome = "invalid"
+)
+
+// reply is an answer. If the outcome is not ok, the rest is zero.
+type reply struct {
+	outcome outcome
+	coins   set
+	// counts are the reply's numbers, in the order of its fields.
+	counts    [4]int
+	displaced set
+	// text is a transaction's state, or a list of all the tokens.
+	text string
+}
