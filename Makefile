@@ -3,13 +3,18 @@ MODULES := . $(patsubst %/go.mod,%,$(wildcard */go.mod))
 # What `make test` passes to `go test`, as in: make test TESTS='-run Redis ./ratelimit/...'
 TESTS ?= ./...
 
-.PHONY: build test lint vet
+.PHONY: build test soak lint vet
 
 build:
 	go build -trimpath -o bin/earmark ./cmd/earmark
 
 test:
 	scripts/with-servers scripts/test-no-skips -race -count=1 $(TESTS)
+
+# The model checks SOAK operations on each store. EARMARK_SEED sets the first seed.
+SOAK ?= 1000000
+soak:
+	EARMARK_SOAK=$(SOAK) scripts/with-servers go test -count=1 -timeout 0 -p 1 -v -run 'Conformance/(Model|Exchange)' ./store/...
 
 lint:
 	for m in $(MODULES); do (cd $$m && $(GOLANGCI_LINT) run ./...) || exit; done

@@ -138,12 +138,17 @@ type Outcome struct {
 // Queue starts a select, and returns once it waits for locked funds.
 func (f *Fixture) Queue(replica int, r earmark.SelectRequest) <-chan Outcome {
 	f.t.Helper()
-	before, done := f.Explain(replica, 1).Waiters, make(chan Outcome, 1)
+	waiters := func() int {
+		x, err := f.On(replica).Explain(f.t.Context(), earmark.ExplainRequest{Wallet: r.Wallet, Type: r.Type, Amount: r.Amount})
+		require.NoError(f.t, err)
+		return x.Waiters
+	}
+	before, done := waiters(), make(chan Outcome, 1)
 	go func() {
 		s, err := f.Try(replica, r)
 		done <- Outcome{s, err}
 	}()
-	for f.Explain(replica, 1).Waiters == before {
+	for waiters() <= before {
 		select {
 		case o := <-done:
 			require.FailNow(f.t, "the select did not wait", "%+v", o)

@@ -15,7 +15,7 @@ import (
 func quota(t *testing.T, f *Fixture) {
 	f.Fund(Times(1000, 1)...)
 	f.Deposit(f.Mint("bob", 1))
-	const callers = 20
+	const callers = 200
 	require.NoError(t, errors.Join(Together(callers, func(caller int) error {
 		for i := range 1000 / callers {
 			if _, err := f.Try(caller, Pay(fmt.Sprint(caller, "/", i), 1)); err != nil && !errors.Is(err, token.SelectorRateLimited) {

@@ -1,0 +1,61 @@
+package storetest
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/earmark-go/earmark/internal/model"
+	"github.com/earmark-go/earmark/internal/rules"
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+func setting(t *testing.T, name string, usual uint64) uint64 {
+	text := os.Getenv(name)
+	if text == "" {
+		return usual
+	}
+	n, err := strconv.ParseUint(text, 10, 64)
+	require.NoError(t, err, name)
+	return n
+}
+
+// firstSeed is EARMARK_SEED, or else 1. A seed fixes the choices of a test, but not how its goroutines
+// interleave, nor which of several equal tokens a replica picks.
+func firstSeed(t *testing.T) uint64 { return setting(t, "EARMARK_SEED", 1) }
+
+// operations is how many calls a random test is to make, about.
+func operations(t *testing.T) uint64 { return setting(t, "EARMARK_SOAK", 2000) }
+
+func randomHistories(t *testing.T, db Database) {
+	f := start(t, db)
+	for replica := range f.Replicas {
+		f.spy(replica).onWrite = func(_ context.Context, op store.Op, next func(store.Op) error) error {
+			// Without these, a store that never blocks would run each call to its end.
+			runtime.Gosched()
+			defer runtime.Gosched()
+			return next(op)
+		}
+	}
+	histories := (operations(t) + model.Operations - 1) / model.Operations
+	outcomes := map[string]int{}
+	for i := range histories {
+		seed := firstSeed(t) + i
+		tms := fmt.Sprint("seed", seed)
+		tidy := func() error { return rules.Tidy(t.Context(), f.spy(0), tms) }
+		history := model.Play(t.Context(), model.System{Cluster: f.Cluster, TMS: token.TMSID{Network: tms}, Tidy: tidy}, seed)
+		require.NoError(t, history.Check(), "EARMARK_SEED=%d", seed)
+		history.Count(outcomes)
+		require.NoError(t, f.spy(0).Drop(t.Context(), tms))
+	}
+	t.Logf("%d histories of %d operations: %v", histories, model.Operations, outcomes)
+	for _, outcome := range []string{"select ok", "select locked", "select insufficient", "pin ok", "settle ok", "revert ok"} {
+		require.Positive(t, outcomes[outcome], outcome)
+	}
+}
