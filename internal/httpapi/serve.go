@@ -64,8 +64,9 @@ func Serve(ctx context.Context, l net.Listener, e *earmark.Earmark, o Options) e
 		return errors.Join(err, drain(server, e))
 	case <-ctx.Done():
 		log.InfoContext(ctx, "draining")
-		defer func() { <-served }()
-		return drain(server, e)
+		err := drain(server, e)
+		<-served
+		return err
 	}
 }
 

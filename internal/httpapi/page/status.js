@@ -19,7 +19,8 @@ const count = (n, noun) => `${amount(n)} ${noun}${n === 1 ? "" : "s"}`;
 const percent = (part, whole) => `${Number((BigInt(part) * 10000n) / (BigInt(whole) || 1n)) / 100}%`;
 const name = (text) => el("bdi", {}, text);
 const cell = (...children) => el("td", {}, ...children);
-const number = (text) => el("td", { className: "number" }, amount(text));
+// A long number may wrap, after every third group of digits.
+const number = (text) => el("td", { className: "number" }, ...amount(text).match(/(\d+,?){1,3}/g).flatMap((part) => [part, el("wbr")]).slice(0, -1));
 const row = (...cells) => el("tr", {}, ...cells);
 
 function fill(id, rows, otherwise) {

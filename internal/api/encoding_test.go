@@ -1,0 +1,49 @@
+package api
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/earmark-go/earmark"
+	"github.com/earmark-go/earmark/token"
+)
+
+func TestWaitKeepsItsMeaning(t *testing.T) {
+	for wait, field := range map[time.Duration]string{0: "", earmark.NoWait: `,"wait":"0s"`, 1500 * time.Millisecond: `,"wait":"1.5s"`} {
+		r := earmark.SelectRequest{Tx: "t", Wallet: "w", Type: "T", Amount: token.NewQuantity(1), Wait: wait}
+		body, err := EncodeBody(SelectOf(r))
+		require.NoError(t, err)
+		require.JSONEq(t, `{"tx":"t","wallet":"w","type":"T","amount":"1"`+field+`}`, string(body))
+		got, err := DecodeBody[Select](body)
+		require.NoError(t, err)
+		require.Equal(t, r, got.Request())
+	}
+}
+
+func TestQueriesKeepEveryField(t *testing.T) {
+	for _, r := range []Leases{{}, {
+		TMS: token.TMSID{Network: "a,b", Namespace: "c"}, Wallet: "é &+%;=", Tx: "007", Pinned: new(false), OlderThan: time.Hour, Limit: 3, Next: "n",
+	}} {
+		query, err := EncodeQuery(r)
+		require.NoError(t, err)
+		got, err := DecodeQuery[Leases](query)
+		require.NoError(t, err)
+		require.Equal(t, r, got)
+	}
+}
+
+func FuzzARequestIsReadOrInvalid(f *testing.F) {
+	f.Add(`{"tms":"a,b","tx":"t","wallet":"w","type":"T","amount":5,"ttl":"1s","wait":"0s"}`)
+	f.Add(`tms=a&pinned=1&olderThan=1h&limit=2`)
+	f.Fuzz(func(t *testing.T, text string) {
+		_, asBody := DecodeBody[Select]([]byte(text))
+		_, asQuery := DecodeQuery[Leases](text)
+		for _, err := range []error{asBody, asQuery} {
+			if err != nil {
+				require.Contains(t, []Code{CodeInvalid, CodeTooLarge}, ProblemOf(err).Code)
+			}
+		}
+	})
+}

@@ -1,0 +1,110 @@
+package httpapi_test
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/earmark-go/earmark/config"
+	"github.com/earmark-go/earmark/internal/api"
+)
+
+const goodToken = `{"id":"m:0","wallet":"alice","type":"USD","amount":1}`
+
+func TestMalformedRequestsNameTheFault(t *testing.T) {
+	f := newFixture(t, setup{})
+	pay := func(more string) string {
+		return `POST /v1/select {"tx":"t","wallet":"alice","type":"USD"` + more + `}`
+	}
+	for line, fault := range map[string]string{
+		pay(``):                                                     "amount is zero",
+		pay(`,"amount":1.5`):                                        "whole number",
+		pay(`,"amount":1e3`):                                        "whole number",
+		pay(`,"amount":-1`):                                         "whole number",
+		pay(`,"amount":1,"amount":2`):                               "duplicate",
+		pay(`,"amount":1,"Wallet":"b"`):                             `"Wallet" is unknown`,
+		pay(`,"amount":1,"ttl":30`):                                 "ttl: must be a duration",
+		pay(`,"amount":1,"ttl":0`):                                  "ttl: must be a duration",
+		pay(`,"amount":1,"ttl":{}`):                                 "ttl: must be a duration",
+		pay(`,"amount":1,"wait":"-1s"`):                             "wait is negative",
+		pay(`,"amount":1,"wait":"99h"`):                             "maxWait",
+		pay(`,"amount":1,"key":5`):                                  "key has the wrong JSON type",
+		pay(`,"amount":1,"key":"\ud800"`):                           "surrogate",
+		pay(`,"amount":1,"key":"` + "\xff" + `"`):                   "UTF-8",
+		pay(`,"amount":1,"key":"` + strings.Repeat("k", 513) + `"`): "the limit is 512",
+		pay(`,"amount":1`) + "{}":                                   "after top-level value",
+
+		`POST /v1/select {"tx":"t","type":"USD","amount":1}`: "wallet is empty",
+		`POST /v1/allow {}`:                           "wallet is empty",
+		`POST /v1/allow`:                              "EOF",
+		`POST /v1/allow []`:                           "JSON object",
+		`POST /v1/release?tms=a {"tx":"t"}`:           "in the body",
+		`POST /v1/pin {"tx":"t","inputs":["x"]}`:      "inputs/0",
+		`POST /v1/release {"tx":"t","inputs":[null]}`: "is empty",
+		`POST /v1/prune {}`:                           "olderThan is missing",
+		`POST /v1/deposit {"tokens":[{"id":"m:0","type":"USD","amount":1}]}`:                           "wallet is empty",
+		`POST /v1/deposit {"tokens":[{"owner":"a"}]}`:                                                  `"tokens/0/owner" is unknown`,
+		`POST /v1/settle {"tx":"t","inputs":["a:0"],"outputs":[{"id":"m:0","type":"USD","amount":1}]}`: "wallet is empty",
+		"POST /v1/import " + goodToken + "\n\n{":                                                       "line 3",
+		"POST /v1/import " + goodToken + "\n" + `{"id":"m:1","type":"USD","amount":1}`:                 "line 2",
+
+		`GET /v1/balance?walet=a`:           `"walet" is unknown`,
+		`GET /v1/balance?wallet=a&wallet=b`: "twice",
+		`GET /v1/balance?wallet=%ff`:        "UTF-8",
+		`GET /v1/balance?wallet=a;b`:        "semicolon",
+		`GET /v1/leases?pinned=maybe`:       "pinned: must be true or false",
+		`GET /v1/tokens?limit=many`:         "limit",
+		`GET /v1/explain?type=USD&amount=1`: "wallet is empty",
+	} {
+		require.Contains(t, f.refused(400, api.CodeInvalid, "", line).Detail, fault, line)
+	}
+	f.refused(404, api.CodeInvalid, "", "GET /v1/nothing")
+	require.Equal(t, "POST", f.refused(405, api.CodeInvalid, "", "GET /v1/select").Header().Get("Allow"))
+	require.JSONEq(t, `{"balances":[]}`, f.ok("", "GET /v1/balance"))
+}
+
+func TestLimitsOfSize(t *testing.T) {
+	f := newFixture(t, setup{})
+	f.refused(413, api.CodeTooLarge, "", `POST /v1/deposit {"tokens":[`+strings.Repeat("{},", api.MaxListItems)+`{}]}`)
+	f.refused(413, api.CodeTooLarge, "", "POST /v1/import "+strings.Repeat("x", 1<<17))
+
+	for line, limit := range map[string]int64{"POST /v1/deposit": api.MaxBodyBytes, "POST /v1/import": api.MaxStreamBytes} {
+		r := f.request("", line)
+		r.ContentLength, r.Body = limit+1, io.NopCloser(iotest.ErrReader(io.ErrNoProgress))
+		require.Equal(t, 413, f.send(r).Status, "a stated length is refused unread")
+	}
+	r := f.request("", "POST /v1/deposit "+strings.Repeat(" ", api.MaxBodyBytes+1))
+	r.ContentLength = -1
+	require.Equal(t, 413, f.send(r).Status)
+}
+
+func TestAnImportThatIsCutShortAddsNothing(t *testing.T) {
+	f := newFixture(t, setup{})
+	r := f.request("", "POST /v1/import")
+	r.ContentLength, r.Body = -1, io.NopCloser(io.MultiReader(strings.NewReader(goodToken+"\n"), iotest.ErrReader(io.ErrUnexpectedEOF)))
+	require.Equal(t, 400, f.send(r).Status)
+	require.JSONEq(t, `{"balances":[]}`, f.ok("", "GET /v1/balance"))
+}
+
+func TestRefusalsHaveTheirCodes(t *testing.T) {
+	f := newFixture(t, setup{selector: config.Selector{RateLimit: 0.001, RateLimitBurst: 4}})
+	f.fund("m", "alice", 10, 10)
+	pay := func(tx string, amount, inputs int) string {
+		return fmt.Sprintf(`POST /v1/select {"tx":%q,"wallet":"alice","type":"USD","amount":%d,"maxInputs":%d,"wait":"0s"}`, tx, amount, inputs)
+	}
+	require.Equal(t, "20", f.refused(422, api.CodeInsufficientFunds, "", pay("a", 21, 2)).Funds.Most.String())
+	require.Equal(t, "10", f.refused(422, api.CodeTooManyInputs, "", pay("a", 20, 1)).Funds.Most.String())
+	f.ok("", pay("a", 20, 2))
+	f.refused(409, api.CodeLocked, "", pay("b", 1, 2))
+	f.refused(409, api.CodeLeaseLost, "", `POST /v1/extend {"tx":"b"}`)
+	f.refused(409, api.CodeConflict, "", `POST /v1/deposit {"tokens":[`+goodToken+`]}`)
+
+	denied := f.refused(429, api.CodeRateLimited, "", pay("b", 1, 2))
+	require.Positive(t, denied.RetryAfterMs)
+	require.Equal(t, fmt.Sprint((denied.RetryAfterMs+999)/1000), denied.Header().Get("Retry-After"))
+	f.ok("", `POST /v1/release {"tx":"a"}`)
+}
