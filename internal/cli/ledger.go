@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"strings"
+	"time"
+
+	"github.com/earmark-go/earmark"
+	"github.com/earmark-go/earmark/internal/api"
+	"github.com/earmark-go/earmark/token"
+)
+
+type depositCmd struct {
+	File string `arg:"" help:"CSV or JSON Lines with id, wallet, type and amount; - is standard input."`
+}
+
+func (c *depositCmd) Run(a *app) error {
+	deposited, err := a.deposit(c.File, needs{})
+	if err == nil {
+		output(a.printer, deposited, func(d earmark.Deposited) {
+			a.line("Added %s; %d already known.", count(d.Added, "token"), d.Known)
+		})
+	}
+	return err
+}
+
+// deposit adds a file's tokens. It creates the database only if there are some, and all are valid.
+func (a *app) deposit(path string, need needs) (earmark.Deposited, error) {
+	f, err := a.openTokens(path)
+	if err != nil {
+		return earmark.Deposited{}, err
+	}
+	need.create = f.count > 0
+	if err := a.connect(need); err != nil {
+		return earmark.Deposited{}, err
+	}
+	return f.deposit(a.ops)
+}
+
+type settleCmd struct {
+	inputs
+	Outputs      string `placeholder:"FILE" help:"The outputs that belong in this store, in deposit's format."`
+	AllowUnknown bool   `help:"Record an input that was never deposited as spent."`
+}
+
+func (c *settleCmd) Run(a *app) (err error) {
+	r := earmark.SettleRequest{TMS: a.tms, Tx: c.Tx, AllowUnknown: c.AllowUnknown}
+	if c.Outputs != "" {
+		f, openErr := a.openTokens(c.Outputs)
+		if openErr != nil {
+			return openErr
+		}
+		defer func() { err = f.blame(err) }()
+		for t, err := range f.tokens("reading") {
+			if err != nil {
+				return err
+			}
+			r.Outputs = append(r.Outputs, t)
+		}
+		f.warnIfEmpty()
+	}
+	need := needs{create: c.AllowUnknown}
+	if r.Inputs, err = c.resolve(a, need); err != nil {
+		return err
+	}
+	return call(a, need, api.Operations.Settle, r, func(s earmark.Settled) {
+		a.line("Spent %s and added %d.", count(s.Spent, "token"), s.Added)
+		a.showDisplaced(s.Displaced)
+	})
+}
+
+func (a *app) showDisplaced(txs []string) {
+	if len(txs) > 0 {
+		a.line("These transactions lost a token that they held: %s", strings.Join(txs, ", "))
+	}
+}
+
+type revertCmd struct {
+	IDs []token.ID `arg:"" name:"id" optional:"" help:"Deposited tokens to remove."`
+	Tx  string     `placeholder:"TX" help:"A settled transaction to undo, by id or ref."`
+}
+
+func (c *revertCmd) Run(a *app) error {
+	return call(a, needs{}, api.Operations.Revert, earmark.RevertRequest{TMS: a.tms, Tx: c.Tx, IDs: c.IDs}, func(r earmark.Reverted) {
+		a.line("Removed %s and restored %d.", count(r.Removed, "token"), r.Restored)
+		if r.Restored > 0 {
+			a.line("The restored tokens are pinned to their transaction, until it is settled or released with --force.")
+		}
+		a.showDisplaced(r.Displaced)
+	})
+}
+
+type freezeCmd struct {
+	IDs    []token.ID `arg:"" name:"id" help:"Tokens, as TXID:INDEX."`
+	Reason string     `placeholder:"TEXT" help:"Why."`
+}
+
+func (c *freezeCmd) Run(a *app) error {
+	return call(a, needs{}, api.Operations.Freeze, earmark.FreezeRequest{TMS: a.tms, IDs: c.IDs, Reason: c.Reason}, func(r earmark.Changed) {
+		a.line("Froze %s.", count(r.Changed, "token"))
+	})
+}
+
+type unfreezeCmd freezeCmd
+
+func (c *unfreezeCmd) Run(a *app) error {
+	return call(a, needs{}, api.Operations.Unfreeze, earmark.FreezeRequest{TMS: a.tms, IDs: c.IDs, Reason: c.Reason}, func(r earmark.Changed) {
+		a.line("Unfroze %s.", count(r.Changed, "token"))
+	})
+}
+
+type pruneCmd struct {
+	OlderThan time.Duration `required:"" placeholder:"DURATION" help:"The history to keep, such as 720h. Keep as much as can be replayed."`
+}
+
+func (c *pruneCmd) Run(a *app) error {
+	return call(a, needs{}, api.Operations.Prune, earmark.PruneRequest{TMS: a.tms, OlderThan: c.OlderThan}, func(p earmark.Pruned) {
+		a.line("Forgot %s and %s.", count(p.Tokens, "spent token"), count(p.Transactions, "settled transaction"))
+	})
+}
