@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/earmark-go/earmark"
 )
 
@@ -57,17 +59,16 @@ func Serve(ctx context.Context, l net.Listener, e *earmark.Earmark, o Options) e
 	}
 	dropSilentOnShutdown(server)
 
-	served := make(chan error, 1)
-	go func() { served <- server.Serve(l) }()
-	select {
-	case err := <-served:
-		return errors.Join(err, drain(server, e))
-	case <-ctx.Done():
-		log.InfoContext(ctx, "draining")
-		err := drain(server, e)
-		<-served
-		return err
-	}
+	serving, ctx := errgroup.WithContext(ctx)
+	serving.Go(func() error {
+		if err := server.Serve(l); !errors.Is(err, http.ErrServerClosed) {
+			return err
+		}
+		return nil
+	})
+	<-ctx.Done()
+	log.InfoContext(ctx, "draining")
+	return errors.Join(drain(server, e), serving.Wait())
 }
 
 // announce logs where the service is, or refuses the address: "localhost" may have resolved to any.
