@@ -198,6 +198,7 @@ func (w *wallet) enter(q *waiter, a *attempt) {
 	if q.arrival == 0 {
 		w.arrivals++
 		q.arrival = w.arrivals
+		w.doubtOwn(q)
 	}
 	if q.locked {
 		w.countWaiter(1)
@@ -209,6 +210,19 @@ func (w *wallet) enter(q *waiter, a *attempt) {
 	})
 	w.queue = slices.Insert(w.queue, at, q)
 	w.dispatch()
+}
+
+// doubtOwn has the Locker asked again about what q's transaction held before q began. It may have been
+// unlocked elsewhere, and a survey for an older request would still count it as q's own.
+func (w *wallet) doubtOwn(q *waiter) {
+	if w.engine.Store != nil {
+		return // the store names holders itself
+	}
+	for _, e := range w.held {
+		if h := w.holdOf(e); h.holder == q.tx && h.since < q.since {
+			w.release(e, false)
+		}
+	}
 }
 
 // leave takes q out of the queue. Unless it goes on to claim, a pick that it was given is put back.
