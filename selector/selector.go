@@ -9,8 +9,6 @@ import (
 	"github.com/earmark-go/earmark/metrics"
 	"github.com/earmark-go/earmark/ratelimit"
 	"github.com/earmark-go/earmark/selector/sherdlock"
-	"github.com/earmark-go/earmark/selector/simple"
-	"github.com/earmark-go/earmark/selector/tokenlockdb"
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/token"
 )
@@ -37,10 +35,16 @@ func NewService(parts Parts, configProvider config.Provider, opts ...ratelimit.O
 	if parts.Fetchers == nil {
 		parts.Fetchers = sherdlock.StoredTokens(parts.Store)
 	}
-	if settings.Driver == "simple" {
-		service := simple.NewService(simple.NewLockerProvider(parts.Store), configProvider, opts...)
-		driver.Complete(service, parts.Fetchers.GetFetcher, parts.Metrics)
-		return service, nil
+	// On our own Locker, the drivers differ only in where a TMS's fetcher comes from.
+	service, err := driver.NewService(func(tms *token.TMS) (p driver.Parts, err error) {
+		p.Leases = &driver.Leases{Store: parts.Store, TMS: tms.ID.String()}
+		if p.Fetcher = tms.Fetcher; p.Fetcher == nil || settings.Driver != "simple" {
+			p.Fetcher, err = parts.Fetchers.GetFetcher(tms.ID)
+		}
+		return p, err
+	}, configProvider, parts.Metrics, opts)
+	if err != nil {
+		return nil, err
 	}
-	return sherdlock.NewService(parts.Fetchers, tokenlockdb.NewStoreServiceManager(parts.Store), configProvider, parts.Metrics, opts...), nil
+	return service, nil
 }

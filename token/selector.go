@@ -31,7 +31,7 @@ type SelectorManager interface {
 	NewSelector(txID string) (Selector, error)
 	// Unlock frees the tokens that txID holds, except pinned ones.
 	Unlock(ctx context.Context, txID string) error
-	// Close ends the use of txID's selectors. The transaction keeps its tokens.
+	// Close says that txID will select no more. The transaction keeps its tokens.
 	Close(txID string) error
 }
 
@@ -54,7 +54,8 @@ type ChangeAdviser interface {
 // LeaseManager is what a SelectorManager can also do if its Locker is Earmark's own and is not wrapped.
 type LeaseManager interface {
 	SelectorManager
-	// Extend renews all that txID holds, for ttl or, if that is zero, for leaseExpiry.
+	// Extend renews all that txID holds, for ttl or, if that is zero, for leaseExpiry. The time is zero if
+	// all of it is pinned.
 	Extend(ctx context.Context, txID string, ttl time.Duration) (expiresAt time.Time, err error)
 	// Pin fails with ErrLeaseLost unless txID holds all of ids. Their leases then no longer expire, and
 	// Unlock leaves them. Call it before submitting the transaction to the ledger.
@@ -65,7 +66,7 @@ type LeaseManager interface {
 
 // WalletWatcher is what every SelectorManager of Earmark's can also do.
 type WalletWatcher interface {
-	// WalletChanged says that the fetcher now lists other tokens for a wallet. Without it, Earmark finds out
-	// when a pick proves spent or funds run short, and looks up to once a second while requests wait.
+	// WalletChanged says that the fetcher now lists other tokens for a wallet. Without it, Earmark lists the
+	// wallet again only when funds run short, and at least once a second while requests wait.
 	WalletChanged(wallet string, typ Type)
 }

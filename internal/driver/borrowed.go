@@ -52,7 +52,7 @@ func (b borrowed) take(ctx context.Context, tms string, c *rules.Claim, check fu
 		ctx, cancel := undoing(ctx)
 		defer cancel()
 		if undoErr := b.Store.Do(ctx, tms, c.Undo()); undoErr != nil {
-			return undoErr
+			return notUndone(err, undoErr)
 		}
 	}
 	return err

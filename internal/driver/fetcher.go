@@ -101,33 +101,50 @@ type checkedClaims struct {
 }
 
 func (cc *checkedClaims) Claim(ctx context.Context, tms string, c *rules.Claim) error {
-	var gone []store.Change
-	err := cc.take(ctx, tms, c, func() error {
-		ids := make([]token.ID, len(c.Picks))
-		for i := range ids {
-			ids[i] = c.Picks[i].ID
+	check := func() error { return cc.check(ctx, tms, c) }
+	// Only a token that is back from a lease has a version. It is often spent, and a read finds that out
+	// for less than a claim and its undoing.
+	if slices.ContainsFunc(c.Picks, func(p rules.Pick) bool { return p.Version != 0 }) {
+		if err := check(); err != nil {
+			return err
 		}
-		spent, err := spentAmong(ctx, cc.fetcher, ids)
-		switch {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case err != nil:
-			return fmt.Errorf("%w: the fetcher could not check a pick: %w", token.ErrUnavailable, err)
-		case len(spent) == 0:
-			return nil
-		}
-		for i := range c.Picks {
-			if spent[c.Picks[i].ID] {
-				gone = append(gone, store.Change{TMS: tms, Token: c.Picks[i].Token, State: store.Gone})
-			}
-		}
-		cc.watcher.Changed(gone)
-		return rules.ErrLost
-	})
-	if gone != nil && errors.Is(err, rules.ErrLost) {
-		c.Claimed = rules.Claimed{}
 	}
-	return err
+	return cc.take(ctx, tms, c, check)
+}
+
+// check returns rules.ErrLost if some of c's picks are spent, and takes those out of the index.
+func (cc *checkedClaims) check(ctx context.Context, tms string, c *rules.Claim) error {
+	ids := make([]token.ID, len(c.Picks))
+	for i := range ids {
+		ids[i] = c.Picks[i].ID
+	}
+	spent, err := spentAmong(ctx, cc.fetcher, ids)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil:
+		return fmt.Errorf("%w: the fetcher could not check a pick: %w", token.ErrUnavailable, err)
+	case len(spent) == 0:
+		return nil
+	}
+	var gone []store.Change
+	for i := range c.Picks {
+		if spent[c.Picks[i].ID] {
+			gone = append(gone, store.Change{TMS: tms, Token: c.Picks[i].Token, State: store.Gone})
+		}
+	}
+	cc.watcher.Changed(gone)
+	c.Claimed = rules.Claimed{}
+	return rules.ErrLost
+}
+
+// notUndone is the error of a claim that failed with err, and whose tokens stay held until they expire.
+func notUndone(err, undoErr error) error {
+	undoErr = fmt.Errorf("%w: tokens could not be given back: %w", token.ErrUnavailable, undoErr)
+	if errors.Is(err, rules.ErrLost) {
+		return undoErr // the request must not go on to take more
+	}
+	return errors.Join(err, undoErr)
 }
 
 // undoing returns the context for giving tokens back.

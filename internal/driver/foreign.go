@@ -3,7 +3,6 @@ package driver
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"sync"
 	"time"
@@ -39,7 +38,7 @@ type lockedTx struct {
 	// turn is held by whoever locks or unlocks for the transaction, and guards the rest.
 	turn chan struct{}
 	// granted are the tokens that a Select has returned. spare are those that a failed attempt could not
-	// give back; the transaction may have them without asking again, until their leases are near their end.
+	// give back; they are still the transaction's, though the Locker may refuse to lock them again.
 	granted map[token.ID]lease
 	spare   map[token.ID]lease
 }
@@ -96,7 +95,7 @@ func (lc *lockerClaims) take(ctx context.Context, _ string, c *rules.Claim, chec
 	}
 	if err != nil {
 		if undoErr := lc.giveBack(ctx, tx, c, locked); undoErr != nil {
-			return fmt.Errorf("%w: tokens could not be given back: %w", token.ErrUnavailable, undoErr)
+			return notUndone(err, undoErr)
 		}
 		return err
 	}
@@ -113,28 +112,29 @@ func (lc *lockerClaims) lockAll(ctx context.Context, tx *lockedTx, c *rules.Clai
 	sel := selectionOf(ctx)
 	for i := range c.Picks {
 		t := c.Picks[i].Token
-		if spare := tx.spare[t.ID]; time.Until(spare.expires) > c.TTL/2 {
-			locked = append(locked, spare)
-			continue
-		}
 		sel.next(t)
 		holder, err := lc.Lock(ctx, c.Wallet, new(t.ID), c.Tx)
-		ours, told := sel.outcome()
-		own := tx.granted[t.ID].live()
+		ours := sel.outcome()
+		took := err == nil && (holder == "" || holder == c.Tx)
 		switch {
-		case err == nil && (holder == "" || holder == c.Tx) && (ours || !own):
+		case ours.asked:
+			took, holder = took && ours.took, ours.holder
+		case tx.granted[t.ID].live() && (took || holder == ""):
+			took, holder = false, c.Tx // some Lockers let a holder lock again
+		}
+		switch spare := tx.spare[t.ID]; {
+		case took:
 			locked = append(locked, lease{t, expires})
 			continue
 		case errors.Is(err, token.SelectorRateLimited):
 			return locked, err
 		case ctx.Err() != nil:
 			return locked, ctx.Err()
-		case ours && errors.Is(err, token.ErrConflict):
+		case ours.asked && errors.Is(err, token.ErrConflict):
 			return locked, err // the transaction is settled, so no other token would do
-		case ours:
-			holder = told
-		case own && holder == "":
-			holder = c.Tx // some Lockers let a holder lock again
+		case time.Until(spare.expires) > c.TTL/2:
+			locked = append(locked, spare)
+			continue
 		}
 		sel.blame(err)
 		c.Lost = append(c.Lost, store.Change{Token: t, Holder: holder, Until: store.Time(expires.UnixNano())})
@@ -153,7 +153,10 @@ func (lc *lockerClaims) giveBack(ctx context.Context, tx *lockedTx, c *rules.Cla
 	var ids []*token.ID
 	exact := true
 	for _, l := range locked {
-		ids, exact = append(ids, new(l.ID)), exact && sel.canUndo(l.ID)
+		// UnlockIDs frees whoever holds a token, and after the lease's end that may be another.
+		if l.live() || lc.UnlockIDs == nil {
+			ids, exact = append(ids, new(l.ID)), exact && sel.canUndo(l.ID)
+		}
 	}
 	switch {
 	case len(ids) == 0:
@@ -162,7 +165,7 @@ func (lc *lockerClaims) giveBack(ctx context.Context, tx *lockedTx, c *rules.Cla
 	case exact:
 	case len(tx.granted) == 0:
 		tx.spare = nil
-		return errors.Join(lc.UnlockTx(ctx, c.Tx), sel.undo(ctx))
+		return errors.Join(lc.UnlockTx(ctx, c.Tx), sel.undo(ctx, c.Tx))
 	default:
 		if tx.spare == nil {
 			tx.spare = map[token.ID]lease{}
@@ -173,7 +176,7 @@ func (lc *lockerClaims) giveBack(ctx context.Context, tx *lockedTx, c *rules.Cla
 			}
 		}
 	}
-	return sel.undo(ctx)
+	return sel.undo(ctx, c.Tx)
 }
 
 // unlock frees a transaction, and returns the news of that for the engine.
@@ -188,7 +191,8 @@ func (lc *lockerClaims) unlock(ctx context.Context, tms, name string) (freed []s
 	}
 	maps.Copy(tx.granted, tx.spare)
 	for _, l := range tx.granted {
-		freed = append(freed, store.Change{TMS: tms, Token: l.Token})
+		// The version marks it as back from a lease.
+		freed = append(freed, store.Change{TMS: tms, Token: l.Token, Version: time.Now().UnixNano()})
 	}
 	clear(tx.granted)
 	tx.spare = nil

@@ -48,10 +48,7 @@ func (l *Leases) lock(ctx context.Context, wallet string, id *token.ID, tx strin
 		Tx: tx, ID: engine.ClaimID(), Wallet: wallet, Picks: []rules.Pick{{Token: t}}, TTL: ttl,
 		Borrow: true, SpareExpired: !reclaim, Dated: true,
 	}
-	var undo func(context.Context) error
 	switch err = l.do(ctx, tx, c); {
-	case err == nil:
-		undo = func(ctx context.Context) error { return l.Store.Do(ctx, l.TMS, c.Undo()) }
 	case !errors.Is(err, rules.ErrLost):
 	case c.Lost[0].State == store.Gone:
 		err = fmt.Errorf("token %q is spent or frozen", id)
@@ -59,7 +56,7 @@ func (l *Leases) lock(ctx context.Context, wallet string, id *token.ID, tx strin
 		holder, err = c.Lost[0].Holder, fmt.Errorf("token %q is already locked", id)
 	}
 	if selecting {
-		sel.note(*id, holder, undo)
+		sel.note(l, *id, answer{asked: true, took: err == nil, holder: holder})
 	}
 	return holder, err
 }

@@ -30,6 +30,9 @@ func (m *manager) Unlock(ctx context.Context, txID string) error {
 	if m.leases != nil {
 		return m.leases.do(ctx, txID, &rules.Release{Tx: txID})
 	}
+	if err := checkTx(txID); err != nil {
+		return err
+	}
 	freed, err := m.book.unlock(ctx, m.tms, txID)
 	m.engine.Changed(freed)
 	return err

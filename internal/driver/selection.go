@@ -16,15 +16,20 @@ type selectionKey struct{}
 // selection rides in the context of a Select through a Locker that is not ours. If that wraps ours, ours
 // learns from it what the interface leaves out, and notes in it how to take a lock back.
 type selection struct {
-	mu    sync.Mutex // guards the rest; a wrapper may call ours from any goroutine
-	ttl   time.Duration
-	token token.Token
-	// ours says that our Locker was asked for token, and holder is who it found holding it.
-	ours   bool
-	holder string
-	undos  map[token.ID]func(context.Context) error
+	mu     sync.Mutex // guards the rest; a wrapper may call ours from any goroutine
+	ttl    time.Duration
+	token  token.Token
+	answer answer
+	// took has the tokens that our Locker took in this attempt, and where.
+	took map[token.ID]*Leases
 	// cause is the last error with which the Locker refused a token.
 	cause error
+}
+
+// answer is what our Locker did about one token, whatever its wrapper made of that.
+type answer struct {
+	asked, took bool
+	holder      string
 }
 
 // selectionOf returns nil outside a Select.
@@ -36,13 +41,13 @@ func selectionOf(ctx context.Context) *selection {
 func (s *selection) begin(c *rules.Claim) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.ttl, s.undos = c.TTL, map[token.ID]func(context.Context) error{}
+	s.ttl, s.took = c.TTL, map[token.ID]*Leases{}
 }
 
 func (s *selection) next(t token.Token) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.token, s.ours, s.holder = t, false, ""
+	s.token, s.answer = t, answer{}
 }
 
 // wants returns the whole token and the lease's life, if id is what is being locked.
@@ -55,19 +60,18 @@ func (s *selection) wants(id token.ID) (t token.Token, ttl time.Duration, ok boo
 	return s.token, s.ttl, s.token.ID == id
 }
 
-// note records what our Locker did. undo is nil if it took nothing.
-func (s *selection) note(id token.ID, holder string, undo func(context.Context) error) {
+func (s *selection) note(l *Leases, id token.ID, a answer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.ours, s.holder = true, holder; undo != nil {
-		s.undos[id] = undo
+	if s.answer = a; a.took {
+		s.took[id] = l
 	}
 }
 
-func (s *selection) outcome() (ours bool, holder string) {
+func (s *selection) outcome() answer {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.ours, s.holder
+	return s.answer
 }
 
 func (s *selection) canUndo(id token.ID) bool {
@@ -76,16 +80,20 @@ func (s *selection) canUndo(id token.ID) bool {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.undos[id] != nil
+	return s.took[id] != nil
 }
 
-// undo takes back all that our Locker took in this attempt.
-func (s *selection) undo(ctx context.Context) (err error) {
+// undo takes back all that our Locker took in this attempt. One write for each token could outlast ctx.
+func (s *selection) undo(ctx context.Context, tx string) (err error) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	for id, undo := range s.undos {
-		delete(s.undos, id)
-		err = errors.Join(err, undo(ctx))
+	taken := map[*Leases][]token.ID{}
+	for id, l := range s.took {
+		taken[l] = append(taken[l], id)
+	}
+	clear(s.took)
+	s.mu.Unlock()
+	for l, ids := range taken {
+		err = errors.Join(err, l.do(ctx, tx, &rules.Release{Tx: tx, Inputs: ids}))
 	}
 	return err
 }

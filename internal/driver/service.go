@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"sync"
 
 	"github.com/earmark-go/earmark/config"
@@ -47,26 +48,14 @@ type backing struct {
 	book   *lockerClaims
 }
 
-// NewService returns a service that asks parts once for each TMS.
-func NewService(parts func(*token.TMS) (Parts, error), cfg config.Provider, m metrics.Provider, opts []ratelimit.Option) *Service {
+// NewService returns a service that asks parts once for each TMS. If the settings are bad, the service
+// returns the same error from every SelectorManager.
+func NewService(parts func(*token.TMS) (Parts, error), cfg config.Provider, m metrics.Provider, opts []ratelimit.Option) (*Service, error) {
 	s := &Service{parts: parts, metrics: m, backings: map[string]*backing{}}
 	if s.settings, s.err = config.Read(cfg); s.err == nil {
 		s.limiter, s.err = ratelimit.Resolve(s.settings, opts...)
 	}
-	return s
-}
-
-// Complete gives a new simple service what its constructor has no room for: metrics, and the fetchers of
-// the TMSs that bring none.
-func Complete(s *Service, fetchers func(token.TMSID) (token.Fetcher, error), m metrics.Provider) {
-	parts := s.parts
-	s.metrics = m
-	s.parts = func(tms *token.TMS) (p Parts, err error) {
-		if p, err = parts(tms); err == nil && p.Fetcher == nil {
-			p.Fetcher, err = fetchers(tms.ID)
-		}
-		return p, err
-	}
+	return s, s.err
 }
 
 // SelectorManager implements token.SelectorService.
@@ -93,8 +82,9 @@ func (s *Service) SelectorManager(tms *token.TMS) (token.SelectorManager, error)
 // Shutdown implements token.SelectorService.
 func (s *Service) Shutdown() {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, b := range s.backings {
+	backings := maps.Clone(s.backings)
+	s.mu.Unlock() // the work that we wait for calls the application, which may ask for a manager
+	for _, b := range backings {
 		b.engine.Shutdown()
 	}
 }
@@ -110,13 +100,32 @@ func (s *Service) backing(tms *token.TMS) (*backing, error) {
 		return nil, err
 	}
 	parts, err := s.parts(tms)
+	if err == nil && parts.Leases != nil {
+		err = s.checkLeases(parts.Leases)
+	}
+	var b *backing
 	if err == nil {
-		s.backings[name], err = s.assemble(name, parts)
+		b, err = s.assemble(name, parts)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("TMS %q: %w", name, err)
 	}
-	return s.backings[name], nil
+	s.backings[name] = b
+	return b, nil
+}
+
+// checkLeases refuses one Locker for two TMSs. Each would take the other's tokens for spent, since its own
+// fetcher does not have them, and end their leases.
+func (s *Service) checkLeases(l *Leases) error {
+	if l.Store == nil {
+		return fmt.Errorf("%w: the store is nil", token.ErrInvalid)
+	}
+	for name, b := range s.backings {
+		if b.leases != nil && *b.leases == *l {
+			return fmt.Errorf("%w: its Locker already serves TMS %q; each needs its own", token.ErrInvalid, name)
+		}
+	}
+	return nil
 }
 
 func (s *Service) assemble(name string, parts Parts) (b *backing, err error) {

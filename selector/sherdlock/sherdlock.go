@@ -42,12 +42,12 @@ func StoredTokens(s store.Store) FetcherProvider {
 }
 
 // NewService returns the service. The options beat the rate limit in the configuration, and
-// metricsProvider may be nil.
+// metricsProvider may be nil. A bad configuration is reported by SelectorManager.
 func NewService(
 	fetcherProvider FetcherProvider, lockStoreManager tokenlockdb.StoreServiceManager, configProvider ConfigProvider,
 	metricsProvider metrics.Provider, opts ...ratelimit.Option,
 ) *SelectorService {
-	return driver.NewService(func(tms *token.TMS) (parts driver.Parts, err error) {
+	service, _ := driver.NewService(func(tms *token.TMS) (parts driver.Parts, err error) {
 		if fetcherProvider == nil || lockStoreManager == nil {
 			return parts, fmt.Errorf("%w: the fetcher provider or the lock store manager is nil", token.ErrInvalid)
 		}
@@ -71,4 +71,5 @@ func NewService(
 		}
 		return parts, err
 	}, configProvider, metricsProvider, opts)
+	return service
 }

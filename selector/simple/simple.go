@@ -67,9 +67,10 @@ func StoredTokens(s store.Store, tms token.TMSID) token.Fetcher {
 	return driver.StoredTokens{Store: s, TMS: tms.String()}
 }
 
-// NewService returns the service. The options beat the rate limit in the configuration.
+// NewService returns the service. The options beat the rate limit in the configuration. A bad
+// configuration is reported by SelectorManager.
 func NewService(lockerProvider LockerProvider, configProvider ConfigProvider, opts ...ratelimit.Option) *SelectorService {
-	return driver.NewService(func(tms *token.TMS) (driver.Parts, error) {
+	service, _ := driver.NewService(func(tms *token.TMS) (driver.Parts, error) {
 		parts := driver.Parts{Fetcher: tms.Fetcher}
 		if lockerProvider == nil {
 			return parts, fmt.Errorf("%w: the locker provider is nil", token.ErrInvalid)
@@ -88,6 +89,7 @@ func NewService(lockerProvider LockerProvider, configProvider ConfigProvider, op
 		}
 		return parts, err
 	}, configProvider, nil, opts)
+	return service
 }
 
 func foreign(l Locker) driver.Foreign {
