@@ -1,0 +1,54 @@
+package owntable_test
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/stretchr/testify/require"
+
+	"github.com/earmark-go/earmark/examples/owntable"
+	"github.com/earmark-go/earmark/internal/testenv"
+	"github.com/earmark-go/earmark/store/postgres"
+	"github.com/earmark-go/earmark/token"
+)
+
+func TestTwoReplicasEmptyOneWallet(t *testing.T) {
+	ctx, url := t.Context(), testenv.Postgres(t)
+	testenv.Exec(t, url, owntable.Schema)
+	testenv.Exec(t, url, `INSERT INTO coins VALUES ('mint', 0, 'alice', 'EUR', 2), ('mint', 1, 'alice', 'EUR', 2), ('mint', 2, 'alice', 'EUR', 116)`)
+	db, err := pgxpool.New(ctx, url)
+	require.NoError(t, err)
+	t.Cleanup(db.Close)
+	var banks [2]*owntable.Bank
+	for i := range banks {
+		leases, err := postgres.Open(ctx, url, postgres.Options{})
+		require.NoError(t, err)
+		t.Cleanup(func() { require.NoError(t, leases.Close()) })
+		banks[i], err = owntable.NewBank(db, leases)
+		require.NoError(t, err)
+		t.Cleanup(banks[i].Close)
+	}
+
+	var (
+		errs   [8]error
+		payers sync.WaitGroup
+	)
+	for payer := range errs {
+		payers.Go(func() {
+			for i := 0; i < 5 && errs[payer] == nil; i++ {
+				errs[payer] = banks[payer%2].Pay(ctx, fmt.Sprint("order-", payer, "-", i), "alice", "bob", token.NewQuantity(3))
+			}
+		})
+	}
+	payers.Wait()
+	require.NoError(t, errors.Join(errs[:]...))
+	require.ErrorIs(t, banks[0].Pay(ctx, "one-more", "alice", "bob", token.NewQuantity(1)), token.SelectorInsufficientFunds)
+
+	var bobs, leased int
+	require.NoError(t, db.QueryRow(ctx, `SELECT sum(amount), (SELECT count(*) FROM earmark_token) FROM coins WHERE owner = 'bob'`).Scan(&bobs, &leased))
+	require.Equal(t, 120, bobs)
+	require.Zero(t, leased)
+}
