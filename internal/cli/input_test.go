@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"net"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -122,7 +123,15 @@ func TestControlCharactersAreEscaped(t *testing.T) {
 }
 
 func TestPasswordsStayOutOfOutput(t *testing.T) {
-	server := strings.TrimPrefix(newService(t), "http://")
+	rude, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer rude.Close()
+	go func() {
+		for conn, err := rude.Accept(); err == nil; conn, err = rude.Accept() {
+			conn.Close()
+		}
+	}()
+	server := rude.Addr().String()
 	for _, args := range [][]string{
 		{"balance", "--store", "http://u:hunter2@" + server},
 		{"bench", "hot", "--store", "http://u:hunter2@" + server},

@@ -99,9 +99,9 @@ func (p *printer) table(header ...string) *table {
 }
 
 func (t *table) row(cells ...string) {
-	if header := t.header; header != nil {
+	if t.header != nil {
+		fmt.Fprintln(t.w, strings.Join(t.header, "\t"))
 		t.header = nil
-		t.row(header...)
 	}
 	for i := range cells {
 		cells[i] = cmp.Or(printable(cells[i]), "-")
