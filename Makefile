@@ -3,10 +3,19 @@ MODULES := . $(patsubst %/go.mod,%,$(wildcard */go.mod))
 # What `make test` passes to `go test`, as in: make test TESTS='-run Redis ./ratelimit/...'
 TESTS ?= ./...
 
-.PHONY: build test soak lint vet
+.PHONY: build dist test soak lint vet
 
 build:
 	go build -trimpath -o bin/earmark ./cmd/earmark
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+dist:
+	for p in $(PLATFORMS); do \
+		CGO_ENABLED=0 GOOS=$${p%/*} GOARCH=$${p#*/} go build -trimpath \
+			-ldflags '-s -w -X github.com/earmark-go/earmark/internal/cli.version=$(VERSION)' \
+			-o dist/earmark-$${p%/*}-$${p#*/} ./cmd/earmark || exit; \
+	done
 
 test:
 	scripts/with-servers scripts/test-no-skips -race -count=1 $(TESTS)
