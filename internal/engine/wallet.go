@@ -147,8 +147,9 @@ func (w *wallet) advise(a *attempt, unserved int, now store.Time) {
 	}
 	outputs := min(1+max(0, short), w.engine.Settings.MaxChangeOutputs)
 	a.Change = pick.Change(a.sum.Sub(a.want.Amount), a.want.Amount, outputs)
-	if extra := len(a.Change) - 1; extra > 0 {
-		w.holdOf(a.entries[0]).promised += extra
+	// There is no hold if the same id, deposited anew with another amount, has pushed this entry out.
+	if extra, h := len(a.Change)-1, w.holdOf(a.entries[0]); extra > 0 && h != nil {
+		h.promised += extra
 		w.promised += extra
 	}
 }

@@ -12,7 +12,8 @@ import (
 )
 
 var revertTests = []test{
-	revertSettle, revertNewestFirst, revertDeposits, depositReturnsChanged, pinOutlastsDeposit, freezeOutlastsDeposit, revertEarlySettle,
+	revertSettle, revertNewestFirst, revertDeposits, depositReturnsChanged, staleTwinIsHarmless,
+	pinOutlastsDeposit, freezeOutlastsDeposit, revertEarlySettle,
 }
 
 func reverted(removed, restored int, displaced ...string) earmark.Reverted {
@@ -90,6 +91,22 @@ func depositReturnsChanged(t *testing.T, db Database) {
 		f.Release("a")
 	}
 	f.canPay(11)
+}
+
+// staleTwinIsHarmless has a replica learn a token's new amount before it learns that the old one went.
+func staleTwinIsHarmless(t *testing.T, db Database) {
+	f := start(t, db)
+	tokens := f.Fund(1)
+	f.Select(0, pay("holder", 1))
+	f.Refused(0, payNow("rival", 1), locked) // so that change is split for a while
+	require.NoError(t, errorOf(f.On(0).Release(t.Context(), earmark.ReleaseRequest{Tx: "holder"})))
+	require.NoError(t, errorOf(f.On(1).Revert(t.Context(), earmark.RevertRequest{IDs: ids(tokens)})))
+	tokens[0].Amount = quantity(1000)
+	require.NoError(t, errorOf(f.On(0).Import(t.Context(), token.TMSID{}, cases.Stream(tokens))))
+
+	r := payNow("a", 2)
+	r.Strategy = "smallest"
+	require.Equal(t, tokens, f.Select(0, r).Tokens)
 }
 
 // pinOutlastsDeposit guards a payment that has been broadcast: it is valid again when its input is.
