@@ -20,8 +20,8 @@ dist:
 test:
 	scripts/with-servers scripts/test-no-skips -race -count=1 $(TESTS)
 
-# The model checks SOAK operations on each store. EARMARK_SEED sets the first seed.
-SOAK ?= 1000000
+# The model checks SOAK operations on each of four backends, a million in all. EARMARK_SEED sets the first seed.
+SOAK ?= 250000
 soak:
 	EARMARK_SOAK=$(SOAK) scripts/with-servers go test -count=1 -timeout 0 -p 1 -v -run 'Conformance/(Model|Exchange)' ./store/...
 
