@@ -10,10 +10,14 @@ package sqlstore
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/token"
 )
+
+// MaxLag is how far the time that a batch guessed may be behind the store's.
+const MaxLag = 250 * time.Millisecond
 
 // A Backend marks its errors with these where they apply. Nothing was written if it does not say ErrUnsure.
 var (
@@ -48,7 +52,8 @@ const (
 	Reading Mode = iota
 	// Sharing locks what it fetches. It serves many callers, so it does not wait long for a lock.
 	Sharing
-	// Alone locks what it fetches, and waits for as long as its context lets it.
+	// Alone is Sharing for one op, which may be large. It does not wait long either, but is tried again:
+	// ops that wait for a stuck row must not keep every connection.
 	Alone
 	// Importing may run long, so it locks only what it writes.
 	Importing
@@ -82,7 +87,8 @@ type RecordKey struct {
 
 // Batch is the writes of several ops, no two of which touch one row.
 type Batch struct {
-	// GuessedAt, if set, is the time that the ops took for the store's. If it is far off, all of them fail.
+	// GuessedAt, if set, is the time that the ops took for the store's. If it is ahead, or more than
+	// MaxLag behind, all of them fail.
 	GuessedAt store.Time
 	// Inserts come first, in the order of their keys, so that two batches cannot deadlock on them.
 	Records               []RecordWrite

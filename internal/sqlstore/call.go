@@ -106,7 +106,7 @@ func (s *Store) pause(ctx context.Context, d time.Duration) bool {
 	case <-time.After(d):
 		return true
 	case <-ctx.Done():
-	case <-s.closing:
+	case <-s.open.Done():
 	}
 	return false
 }

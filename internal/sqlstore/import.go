@@ -3,23 +3,26 @@ package sqlstore
 import (
 	"context"
 	"iter"
+	"time"
 
 	"github.com/earmark-go/earmark/store"
 )
 
 // Import implements store.Store. Each op is written before the next is asked for.
 func (s *Store) Import(ctx context.Context, tms string, ops iter.Seq2[store.Op, error]) error {
-	return s.inTx(ctx, Importing, func(tx Tx) error {
-		im := importer{Store: s, tx: tx, tms: tms, fresh: true}
-		for op, err := range ops {
-			if err == nil {
-				err = im.write(ctx, op)
+	return s.imports.hold(ctx, func() error {
+		return s.inTx(ctx, Importing, func(tx Tx) error {
+			im := importer{Store: s, tx: tx, tms: tms, fresh: true}
+			for op, err := range ops {
+				if err == nil {
+					err = im.write(ctx, op)
+				}
+				if err != nil {
+					return err
+				}
 			}
-			if err != nil {
-				return err
-			}
-		}
-		return im.commit(ctx)
+			return im.commit(ctx)
+		})
 	})
 }
 
@@ -56,6 +59,10 @@ func (im *importer) write(ctx context.Context, op store.Op) error {
 			}
 			return nil
 		}
+		// A row that was read and still missed may be locked for a while.
+		if !guess && !im.pause(ctx, 5*time.Millisecond) {
+			return failure(ctx, ErrContended)
+		}
 	}
 }
 
@@ -69,7 +76,7 @@ func (im *importer) commit(ctx context.Context) error {
 			}
 		})
 	}
-	if _, err := im.tx.Write(ctx, &Batch{News: news}, true); err != nil {
+	if _, err := im.writeLast(ctx, im.tx, &Batch{News: news}); err != nil {
 		return failure(ctx, err)
 	}
 	tell()

@@ -171,14 +171,15 @@ func (s *Store) Records(ctx context.Context, rq store.RecordQuery) (page []store
 }
 
 func (s *Store) query(ctx context.Context, sql string, args []any, each func(Scanner, store.Time) (bool, error)) error {
-	return s.aside(ctx, func() error {
-		first := true
-		return failure(ctx, s.backend.Query(ctx, sql, args, func(from Scanner, now store.Time) (bool, error) {
-			if first {
-				s.setClock(now)
-				first = false
-			}
-			return each(from, now)
-		}))
+	first := true
+	timed := func(from Scanner, now store.Time) (bool, error) {
+		if first {
+			s.setClock(now)
+			first = false
+		}
+		return each(from, now)
+	}
+	return s.untilClosed(ctx, func(ctx context.Context) error {
+		return s.aside(ctx, func() error { return failure(ctx, s.backend.Query(ctx, sql, args, timed)) })
 	})
 }

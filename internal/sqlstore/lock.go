@@ -25,6 +25,8 @@ type Rows struct {
 	records        map[RecordKey]store.Record
 	missingTokens  []TokenKey
 	missingRecords []RecordKey
+	// unsettled says that a row was locked since the absent ones were last asked for.
+	unsettled bool
 }
 
 func newRows() *Rows {
@@ -60,6 +62,25 @@ func (r *Rows) forgetSince(tokens, records int) {
 	r.missingTokens, r.missingRecords = r.missingTokens[:tokens], r.missingRecords[:records]
 }
 
+// recheck asks again for the absent rows that sh does not insert. Nothing locks an absent row, so whoever
+// held a lock that this transaction waited for may have added it, and the ops would see half of that commit.
+func (r *Rows) recheck(sh *sheet) {
+	if r.missing() > 0 || !r.unsettled {
+		return
+	}
+	r.unsettled = false
+	for key := range r.tokens {
+		if r.tokens[key].Version == 0 && !sh.tokens.writes(key) {
+			r.missingTokens = append(r.missingTokens, key)
+		}
+	}
+	for key := range r.records {
+		if r.records[key].Version == 0 && !sh.records.writes(key) {
+			r.missingRecords = append(r.missingRecords, key)
+		}
+	}
+}
+
 // AddToken takes a row with TokenColumns.
 func (r *Rows) AddToken(from Scanner) error {
 	var (
@@ -67,7 +88,7 @@ func (r *Rows) AddToken(from Scanner) error {
 		t   tokenScanner
 	)
 	err := t.scan(from, &row)
-	r.tokens[TokenKey{t.tms, row.ID}] = row
+	r.tokens[TokenKey{t.tms, row.ID}], r.unsettled = row, true
 	return err
 }
 
@@ -76,7 +97,7 @@ func (r *Rows) AddRecord(from Scanner) error {
 	rec, err := scanRecord(from)
 	key := RecordKey{rec.TMS, rec.Key}
 	rec.TMS = ""
-	r.records[key] = rec
+	r.records[key], r.unsettled = rec, true
 	return err
 }
 
@@ -132,7 +153,7 @@ func (s *Store) runLocked(calls []*call) []*call {
 func (s *Store) runAlone(c *call) {
 	for pause := time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
 		left := []*call{c}
-		err := s.beside(c.ctx, func() (err error) {
+		err := s.side.hold(c.ctx, func() (err error) {
 			ctx, cancel := context.WithTimeout(c.ctx, aloneTimeout)
 			defer cancel()
 			left, err = s.commit(ctx, Alone, left)
@@ -152,12 +173,23 @@ func (s *Store) runAlone(c *call) {
 	}
 }
 
+// writeLast writes and commits. If it cannot tell whether it did, nor can it tell the watchers what changed.
+func (s *Store) writeLast(ctx context.Context, tx Tx, batch *Batch) (written bool, err error) {
+	if written, err = tx.Write(ctx, batch, true); errors.Is(err, ErrUnsure) {
+		s.watchers.Reset()
+	}
+	return written, err
+}
+
 // commit locks the calls' rows, applies them in turn and finishes them. With an error, it returns those
 // that it did not finish.
 func (s *Store) commit(ctx context.Context, mode Mode, calls []*call) ([]*call, error) {
 	if calls = s.withoutAbandoned(calls); len(calls) == 0 {
 		return nil, nil
 	}
+	// Every call may leave before the transaction ends, and Close must still wait for it.
+	s.busy.Add(1)
+	defer s.busy.Done()
 	tx, err := s.backend.Begin(ctx, mode)
 	if err != nil {
 		return calls, err
@@ -180,10 +212,11 @@ func (s *Store) commit(ctx context.Context, mode Mode, calls []*call) ([]*call, 
 			errs = append(errs, err)
 			return false
 		})
+		rows.recheck(&sh)
 	})
 	if batch := sh.batch(1); err == nil && !batch.Empty() {
 		var written bool
-		if written, err = tx.Write(ctx, batch, true); err == nil && !written {
+		if written, err = s.writeLast(ctx, tx, batch); err == nil && !written {
 			err = errRaced
 		}
 	}

@@ -87,6 +87,11 @@ func (cs *cells[K, R]) checkable() bool {
 	return len(cs.saved) == 0
 }
 
+func (cs *cells[K, R]) writes(key K) bool {
+	i, ok := cs.at[key]
+	return ok && cs.list[i].dirty
+}
+
 func (cs *cells[K, R]) reset() {
 	clear(cs.at)
 	cs.list = cs.list[:0]
@@ -116,8 +121,15 @@ func (s *sheet) apply(tms string, op store.Op, keep func() bool) (kept bool, err
 }
 
 // checkable reports whether the database will check all that the running op read, and whether the op
-// can fail alone.
-func (s *sheet) checkable() bool { return s.tokens.checkable() && s.records.checkable() }
+// can fail alone. Expiry changes no version, so it cannot check a lease that may end before the op lands.
+func (s *sheet) checkable() bool {
+	for i := s.tokens.mark; i < len(s.tokens.list); i++ {
+		if old := &s.tokens.list[i].old; old.Held(s.now) && !old.Held(s.now.Add(4*MaxLag)) {
+			return false
+		}
+	}
+	return s.tokens.checkable() && s.records.checkable()
+}
 
 func (s *sheet) Now() store.Time { return s.now }
 

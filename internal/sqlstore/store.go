@@ -23,24 +23,27 @@ type Store struct {
 	guesser           guesser
 	swaps             atomic.Uint64
 	follower          follower
-	// side has a slot for each connection that work beside the lanes may take.
-	side chan struct{}
+	// side has a slot for each connection that work beside the lanes may take. Imports can last, so they
+	// get only half of them.
+	side, imports slots
 
 	// The store's time is the monotonic time since opened, plus offset.
 	opened time.Time
 	offset atomic.Int64
 
-	mu      sync.RWMutex // orders the closing of closing against additions to busy
-	closing chan struct{}
-	busy    sync.WaitGroup
-	closed  func() error
+	mu     sync.RWMutex    // orders the end of open against additions to busy
+	open   context.Context // ends when Close is called
+	busy   sync.WaitGroup
+	closed func() error
 }
 
 // New returns a store on a backend with a current schema and conns connections. It closes the backend
 // if it fails.
 func New(ctx context.Context, backend Backend, conns int, provider metrics.Provider) (store.Store, error) {
+	side := max(2, conns-2)
+	open, end := context.WithCancel(context.Background())
 	s := &Store{
-		backend: backend, side: make(chan struct{}, max(1, conns-2)), opened: time.Now(), closing: make(chan struct{}),
+		backend: backend, side: make(slots, side), imports: make(slots, side/2), opened: time.Now(), open: open,
 		batchSize: metrics.OrDiscard(provider).NewHistogram(metrics.HistogramOpts{
 			Namespace: "earmark", Name: "batch_size", Help: "Operations in one commit.",
 			Buckets: []float64{1, 2, 4, 8, 16, 32, 64, 128, 256, 512},
@@ -49,7 +52,7 @@ func New(ctx context.Context, backend Backend, conns int, provider metrics.Provi
 	s.guessing.run, s.locking.run = s.runGuessed, s.runLocked
 	s.closed = sync.OnceValue(func() error {
 		s.mu.Lock()
-		close(s.closing)
+		end()
 		s.mu.Unlock()
 		s.busy.Wait()
 		return backend.Close()
@@ -57,7 +60,7 @@ func New(ctx context.Context, backend Backend, conns int, provider metrics.Provi
 	// This finds the end of the change log, and the time.
 	reply, err := backend.Swap(ctx, &Batch{})
 	if err != nil {
-		return nil, errors.Join(failure(ctx, err), backend.Close())
+		return nil, errors.Join(failure(ctx, err), s.Close())
 	}
 	s.setClock(reply.Now)
 	return s, nil
@@ -78,10 +81,8 @@ func (s *Store) setClock(now store.Time) { s.offset.Store(int64(now.Add(-time.Si
 func (s *Store) enter(ctx context.Context) error {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	select {
-	case <-s.closing:
+	if s.open.Err() != nil {
 		return store.ErrClosed
-	default:
 	}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -90,24 +91,38 @@ func (s *Store) enter(ctx context.Context) error {
 	return nil
 }
 
-// beside runs work on a connection that the lanes can spare.
-func (s *Store) beside(ctx context.Context, work func() error) error {
+// slots bounds how much work runs at once.
+type slots chan struct{}
+
+func (s slots) hold(ctx context.Context, work func() error) error {
 	select {
-	case s.side <- struct{}{}:
-		defer func() { <-s.side }()
+	case s <- struct{}{}:
+		defer func() { <-s }()
 		return work()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-// aside is beside for a caller's own goroutine.
+// aside runs work in its caller's goroutine, on a connection that the lanes can spare.
 func (s *Store) aside(ctx context.Context, work func() error) error {
 	if err := s.enter(ctx); err != nil {
 		return err
 	}
 	defer s.busy.Done()
-	return s.beside(ctx, work)
+	return s.side.hold(ctx, work)
+}
+
+// untilClosed runs a read that Close cuts short, since on a stalled connection it might never end.
+func (s *Store) untilClosed(ctx context.Context, read func(context.Context) error) error {
+	both, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.open, cancel)()
+	err := read(both)
+	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
+		return store.ErrClosed
+	}
+	return err
 }
 
 // inTx runs work aside, in a transaction.
@@ -127,7 +142,9 @@ func (s *Store) inTx(ctx context.Context, mode Mode, work func(Tx) error) error 
 
 // Read implements store.Store.
 func (s *Store) Read(ctx context.Context, tms string, op store.Op) error {
-	return s.inTx(ctx, Reading, func(tx Tx) error { return s.resolveOne(ctx, tx, &sheet{}, tms, op) })
+	return s.untilClosed(ctx, func(ctx context.Context) error {
+		return s.inTx(ctx, Reading, func(tx Tx) error { return s.resolveOne(ctx, tx, &sheet{}, tms, op) })
+	})
 }
 
 // Drop implements store.Store.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"sync/atomic"
 	"time"
 
@@ -18,6 +19,8 @@ import (
 
 const (
 	connectTimeout = 10 * time.Second
+	// pingTimeout keeps an idle connection that has gone silent from using up a whole batch's time.
+	pingTimeout = 2 * time.Second
 
 	undefinedTable       = "42P01"
 	serializationFailure = "40001"
@@ -30,12 +33,20 @@ const (
 
 type backend struct {
 	pool *pgxpool.Pool
-	// self marks this replica's rows in the change log, and seen is the snapshot at which it last read it.
-	self int64
-	seen string
+	// self marks the rows in the change log that this replica need not read.
+	self atomic.Int64
+	seen cursor
 	// trimmed is the second in which this replica last trimmed the log.
 	trimmed atomic.Int64
 }
+
+// cursor is the snapshot and the time at which the change log was last read.
+type cursor struct {
+	snapshot string
+	at       store.Time
+}
+
+func (b *backend) rename() { b.self.Store(rand.Int64()) } //nolint:gosec // It only tells replicas apart.
 
 func (b *backend) Amount(q token.Quantity) string { return q.Decimal() }
 
@@ -52,9 +63,9 @@ func (b *backend) Swap(ctx context.Context, batch *sqlstore.Batch) (sqlstore.Rep
 	defer conn.Release()
 	var reply swapReply
 	if err := reply.scan(conn.QueryRow(ctx, swapSQL, b.swapArgs(batch, &b.seen)...)); err != nil {
-		return sqlstore.Reply{}, classify(err, true)
+		return sqlstore.Reply{}, b.classify(err, true)
 	}
-	b.seen = *reply.snapshot
+	b.seen = cursor{*reply.snapshot, reply.Now}
 	return reply.Reply, nil
 }
 
@@ -63,6 +74,7 @@ func (b *backend) Query(ctx context.Context, sql string, args []any, each func(s
 		pipeline pgx.Batch
 		now      int64
 	)
+	pipeline.Queue("BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY") // even a read can fail if it is serializable
 	pipeline.Queue("SELECT earmark_now(), set_config('enable_sort', 'off', true), " + byIndex).QueryRow(func(row pgx.Row) error {
 		return row.Scan(&now, nil, nil, nil, nil)
 	})
@@ -72,25 +84,29 @@ func (b *backend) Query(ctx context.Context, sql string, args []any, each func(s
 		}
 		return err
 	})
+	pipeline.Queue("COMMIT")
 	return b.pool.SendBatch(ctx, &pipeline).Close()
 }
 
 func (b *backend) Drop(ctx context.Context, tms string, news []byte) error {
 	var pipeline pgx.Batch
+	pipeline.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 	pipeline.Queue("DELETE FROM earmark_record WHERE tms = $1", tms)
 	pipeline.Queue("DELETE FROM earmark_token WHERE tms = $1", tms)
 	pipeline.Queue(swapSQL, b.swapArgs(&sqlstore.Batch{News: [][]byte{news}}, nil)...)
+	pipeline.Queue("COMMIT")
 	return b.pool.SendBatch(ctx, &pipeline).Close()
 }
 
 // classify marks an error for sqlstore. commits says that a commit was among what was sent.
-func classify(err error, commits bool) error {
+func (b *backend) classify(err error, commits bool) error {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	switch {
 	case err == nil:
 		return nil
 	case !ok || refusal.SeverityUnlocalized != "ERROR":
 		if commits {
+			b.rename() // It may land yet, and then only the log will say so.
 			return fmt.Errorf("%w: %w", sqlstore.ErrUnsure, err)
 		}
 		return err

@@ -8,7 +8,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -56,6 +55,7 @@ func Open(ctx context.Context, url string, opts Options) (store.Store, error) {
 		cfg.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
 	cfg.ConnConfig.ConnectTimeout = cmp.Or(cfg.ConnConfig.ConnectTimeout, connectTimeout)
+	cfg.PingTimeout = cmp.Or(cfg.PingTimeout, pingTimeout)
 	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), cfg)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", token.ErrInvalid, err)
@@ -67,7 +67,8 @@ func Open(ctx context.Context, url string, opts Options) (store.Store, error) {
 		}
 		return nil, fmt.Errorf("%w: %w", token.ErrUnavailable, err)
 	}
-	b := &backend{pool: pool, self: rand.Int64()} //nolint:gosec // It only tells replicas apart.
+	b := &backend{pool: pool}
+	b.rename()
 	return sqlstore.New(ctx, b, int(cfg.MaxConns), opts.Metrics)
 }
 

@@ -11,11 +11,11 @@ import (
 )
 
 const swapSQL = `SELECT * FROM earmark_swap($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16,
-	$17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33)`
+	$17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34)`
 
 // swapArgs lays a batch out in columns, so that it takes the same number of parameters whatever its
 // size. The change log is read from seen, unless that is nil.
-func (b *backend) swapArgs(batch *sqlstore.Batch, seen *string) []any {
+func (b *backend) swapArgs(batch *sqlstore.Batch, seen *cursor) []any {
 	type (
 		r = *sqlstore.RecordWrite
 		t = *sqlstore.TokenWrite
@@ -26,9 +26,16 @@ func (b *backend) swapArgs(batch *sqlstore.Batch, seen *string) []any {
 	if slices.ContainsFunc(tokens, func(w sqlstore.TokenWrite) bool { return w.Old.Version == 0 || w.Old.Token != w.New.Token }) {
 		described = tokens
 	}
+	var (
+		snapshot *string
+		seenAt   store.Time
+	)
+	if seen != nil {
+		snapshot, seenAt = &seen.snapshot, seen.at
+	}
 	second := time.Now().Unix()
 	return []any{
-		b.self, seen, int64(batch.GuessedAt), !batch.Empty() && b.trimmed.Swap(second) != second, batch.News,
+		b.self.Load(), snapshot, int64(seenAt), int64(batch.GuessedAt), !batch.Empty() && b.trimmed.Swap(second) != second, batch.News,
 
 		batch.NewRecords,
 		column(records, func(w r) int32 { return int32(w.Op) }), //nolint:gosec // A batch is small.

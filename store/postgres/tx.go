@@ -18,7 +18,7 @@ const rollbackTimeout = time.Second
 var modes = [...]struct{ begin, lockTimeout, idleTimeout, lock string }{
 	sqlstore.Reading:   {"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", "0", "1min", "OFFSET 0"},
 	sqlstore.Sharing:   {"BEGIN ISOLATION LEVEL READ COMMITTED", "250ms", "5s", "FOR UPDATE"},
-	sqlstore.Alone:     {"BEGIN ISOLATION LEVEL READ COMMITTED", "0", "20s", "FOR UPDATE"},
+	sqlstore.Alone:     {"BEGIN ISOLATION LEVEL READ COMMITTED", "250ms", "20s", "FOR UPDATE"},
 	sqlstore.Importing: {"BEGIN ISOLATION LEVEL READ COMMITTED", "0", "5min", "OFFSET 0"},
 }
 
@@ -46,7 +46,7 @@ func (b *backend) Begin(ctx context.Context, mode sqlstore.Mode) (sqlstore.Tx, e
 func (t *tx) send(ctx context.Context, commits bool) error {
 	pipeline := t.next
 	t.next = pgx.Batch{}
-	return classify(t.conn.SendBatch(ctx, &pipeline).Close(), commits)
+	return t.classify(t.conn.SendBatch(ctx, &pipeline).Close(), commits)
 }
 
 func (t *tx) Fetch(ctx context.Context, records []sqlstore.RecordKey, tokens []sqlstore.TokenKey, into *sqlstore.Rows) (now store.Time, err error) {

@@ -11,9 +11,6 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-// maxSkew is how long a guessed batch may have waited for the file before its idea of the time is too old.
-const maxSkew = 250 * time.Millisecond
-
 type backend struct {
 	db *sql.DB
 	// turn is held by whoever uses writer.
@@ -42,7 +39,7 @@ func (b *backend) Swap(ctx context.Context, batch *sqlstore.Batch) (reply sqlsto
 	reply.Now = now()
 	seen, err := b.readLog(&reply)
 	if err == nil && !batch.Empty() {
-		if time.Duration(reply.Now-batch.GuessedAt).Abs() > maxSkew {
+		if lag := time.Duration(reply.Now - batch.GuessedAt); lag < 0 || lag > sqlstore.MaxLag {
 			for op := range batch.News {
 				reply.Failed = append(reply.Failed, op)
 			}

@@ -59,7 +59,7 @@ CREATE INDEX earmark_change_xid ON earmark_change (xid);
 -- waiting, so two calls cannot deadlock.
 -- +goose StatementBegin
 CREATE FUNCTION earmark_swap(
-    self bigint, seen text, guessed_at bigint, trim_log boolean, op_news bytea[],
+    self bigint, seen text, seen_at bigint, guessed_at bigint, trim_log boolean, op_news bytea[],
     r_new int, r_op int[], r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[],
     r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[],
     t_new int, t_op int[], t_tms text[], t_id text[], t_was bigint[], t_version bigint[],
@@ -83,7 +83,7 @@ BEGIN
     clock := earmark_now();
     failed := '{}';
     missed := '{}';
-    IF guessed_at <> 0 AND abs(clock - guessed_at) > 250000000 THEN
+    IF guessed_at <> 0 AND clock - guessed_at NOT BETWEEN 0 AND 250000000 THEN
         failed := ARRAY(SELECT generate_series(0, cardinality(op_news) - 1));
     ELSE
         IF current_setting('synchronous_commit') = 'off' THEN
@@ -201,7 +201,7 @@ BEGIN
         IF cardinality(op_news) > 0 THEN
             INSERT INTO earmark_change (xid, at, source, news)
             SELECT pg_current_xact_id(), clock, self, string_agg(n, '') FROM unnest(op_news) AS n HAVING count(n) > 0;
-            -- The newest of the old rows stays. A reader that meets it knows that it may have missed others.
+            -- The newest of the old rows stays, to show how far the log was trimmed.
             IF trim_log AND pg_try_advisory_xact_lock('earmark_change'::regclass::oid::int, 0) THEN
                 DELETE FROM earmark_change WHERE xid < (
                     SELECT max(xid) FROM earmark_change WHERE xid < (
@@ -215,16 +215,20 @@ BEGIN
     IF seen = '' THEN
         snapshot := pg_current_snapshot();
     ELSIF seen IS NOT NULL THEN
-        SELECT pg_current_snapshot(), string_agg(c.news, ''), count(*) = 1024 OR min(c.at) <= clock - kept
+        SELECT pg_current_snapshot(), string_agg(c.news, ''), count(*) = 1024
         INTO snapshot, their_news, gap
         FROM (
-            SELECT news, at FROM earmark_change
+            SELECT news FROM earmark_change
             WHERE xid = ANY (ARRAY(SELECT pg_snapshot_xip(seen::pg_snapshot))) AND source <> self
             UNION ALL
-            SELECT news, at FROM earmark_change
+            SELECT news FROM earmark_change
             WHERE xid >= pg_snapshot_xmax(seen::pg_snapshot) AND xid < pg_snapshot_xmax(pg_current_snapshot()) AND source <> self
             LIMIT 1024
         ) AS c;
+        -- The row that stayed counts even if it is the reader's own, or one that it has read.
+        IF seen_at <= clock - kept AND NOT gap THEN
+            gap := EXISTS (SELECT FROM earmark_change WHERE xid > pg_snapshot_xmin(seen::pg_snapshot) AND at <= clock - kept);
+        END IF;
         IF gap THEN
             their_news := NULL;
         END IF;
