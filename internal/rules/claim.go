@@ -116,7 +116,7 @@ func (c *Claim) Apply(v store.View) error {
 	}
 	request := store.Request{ID: c.ID}
 	if c.Key != "" {
-		request.Key, request.Params, request.Change = c.Key, c.Params, c.Change
+		request.Key, request.Params, request.Change = c.Key, c.Params, slices.Clone(c.Change)
 	}
 	if c.Dated {
 		request.At = now
