@@ -45,13 +45,20 @@ func Exec(t testing.TB, database, sql string) {
 // through it. It hands out its few connections in turn, so reliance on session state shows quickly.
 func PgBouncer(t testing.TB, database string) string {
 	t.Helper()
+	pooled, _ := StartPgBouncer(t, database)
+	return pooled
+}
+
+// StartPgBouncer is PgBouncer for a test that restarts it.
+func StartPgBouncer(t testing.TB, database string) (string, *Server) {
+	t.Helper()
 	pooled, err := url.Parse(database)
 	require.NoError(t, err)
 	target := fmt.Sprintf("host=%s port=%s user=%s", pooled.Hostname(), pooled.Port(), pooled.User.Username())
 	if password, ok := pooled.User.Password(); ok {
 		target += " password=" + password
 	}
-	port := freePort(t)
+	port := FreePort(t)
 	file := filepath.Join(t.TempDir(), "pgbouncer.ini")
 	require.NoError(t, os.WriteFile(file, fmt.Appendf(nil, `[databases]
 * = %s
@@ -70,6 +77,7 @@ max_client_conn = 300
 	if os.Geteuid() == 0 { // PgBouncer refuses to run as root.
 		args = []string{"-u", "nobody", file}
 	}
-	pooled.Host = startServer(t, "pgbouncer", port, args...).Addr
-	return pooled.String()
+	s := StartServer(t, "pgbouncer", port, args...)
+	pooled.Host = s.Addr
+	return pooled.String(), s
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -25,24 +26,43 @@ type Server struct {
 	program string
 	args    []string
 	dir     string
+	user    *syscall.Credential // nil for the test's own
+	fatal   os.Signal
+	ready   func() bool
 	cmd     *exec.Cmd
 }
 
-func startServer(t testing.TB, program, port string, args ...string) *Server {
+// StartServer runs a program that args tell to listen on a loopback port.
+func StartServer(t testing.TB, program, port string, args ...string) *Server {
 	t.Helper()
-	if _, err := exec.LookPath(program); err != nil {
-		skip(t, program+" is not on the PATH")
-	}
-	s := &Server{Addr: "127.0.0.1:" + port, t: t, program: program, args: args, dir: t.TempDir()}
+	s := &Server{Addr: "127.0.0.1:" + port, t: t, program: Program(t, program), args: args, dir: t.TempDir(), fatal: os.Kill}
+	s.ready = s.listens
 	t.Cleanup(s.Kill)
 	s.Restart()
 	return s
 }
 
+func (s *Server) listens() bool {
+	conn, err := net.Dial("tcp", s.Addr)
+	return err == nil && conn.Close() == nil
+}
+
+func (s *Server) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.SysProcAttr = s.dir, &syscall.SysProcAttr{Credential: s.user}
+	return cmd
+}
+
+// Signal sends a signal to the running server.
+func (s *Server) Signal(signal os.Signal) {
+	s.t.Helper()
+	require.NoError(s.t, s.cmd.Process.Signal(signal))
+}
+
 // Kill ends the server without warning.
 func (s *Server) Kill() {
 	if s.cmd != nil {
-		_ = s.cmd.Process.Kill()
+		_ = s.cmd.Process.Signal(s.fatal)
 		_ = s.cmd.Wait()
 		s.cmd = nil
 	}
@@ -55,14 +75,13 @@ func (s *Server) Restart() {
 	log, err := os.Create(filepath.Join(s.dir, "log"))
 	require.NoError(s.t, err)
 	defer log.Close()
-	cmd := exec.Command(s.program, s.args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, log, log
+	cmd := s.command(s.program, s.args...)
+	cmd.Stdout, cmd.Stderr = log, log
 	require.NoError(s.t, cmd.Start())
 	s.cmd = cmd
 
 	for deadline := time.Now().Add(startTimeout); time.Now().Before(deadline); time.Sleep(startPoll) {
-		if conn, err := net.Dial("tcp", s.Addr); err == nil {
-			conn.Close()
+		if s.ready() {
 			return
 		}
 	}
@@ -70,7 +89,8 @@ func (s *Server) Restart() {
 	s.t.Fatalf("%s did not start:\n%s", s.program, output)
 }
 
-func freePort(t testing.TB) string {
+// FreePort returns a loopback port on which nothing listens.
+func FreePort(t testing.TB) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)

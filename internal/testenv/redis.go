@@ -18,8 +18,8 @@ func Redis(t testing.TB) string {
 // StartRedis starts a private redis-server that keeps nothing on disk. The args are added to its own.
 func StartRedis(t testing.TB, args ...string) *Server {
 	t.Helper()
-	port := freePort(t)
-	return startServer(t, "redis-server", port, append([]string{"--bind", "127.0.0.1", "--port", port, "--save", ""}, args...)...)
+	port := FreePort(t)
+	return StartServer(t, "redis-server", port, append([]string{"--bind", "127.0.0.1", "--port", port, "--save", ""}, args...)...)
 }
 
 // StartRedisCluster starts three masters, and returns once each of them serves its share of the slots.
@@ -28,7 +28,7 @@ func StartRedisCluster(t testing.TB) []*Server {
 	var nodes []*Server
 	var busPorts []string
 	for _, slots := range [][2]string{{"0", "5460"}, {"5461", "10922"}, {"10923", "16383"}} {
-		busPort := freePort(t)
+		busPort := FreePort(t)
 		node := StartRedis(t, "--cluster-enabled", "yes", "--cluster-port", busPort)
 		RedisCLI(t, node, "cluster", "addslotsrange", slots[0], slots[1])
 		for i, peer := range nodes {

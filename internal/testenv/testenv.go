@@ -4,11 +4,15 @@
 package testenv
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 )
 
 var announced sync.Map // the reasons for skipping that this process has printed
@@ -41,4 +45,12 @@ func announce(line string) {
 		out = terminal
 	}
 	fmt.Fprint(out, line)
+}
+
+// Soak returns the size of the soak that `make soak` asks for, or zero outside one.
+func Soak(t testing.TB) uint64 {
+	t.Helper()
+	size, err := strconv.ParseUint(cmp.Or(os.Getenv("EARMARK_SOAK"), "0"), 10, 64)
+	require.NoError(t, err, "EARMARK_SOAK")
+	return size
 }
