@@ -1,0 +1,157 @@
+package postgres_test
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/earmark-go/earmark"
+	"github.com/earmark-go/earmark/config"
+	"github.com/earmark-go/earmark/internal/rules"
+	"github.com/earmark-go/earmark/internal/testenv"
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+// importOf deposits one token, and calls meanwhile before it ends.
+func importOf(index uint64, meanwhile func()) iter.Seq2[store.Op, error] {
+	return func(yield func(store.Op, error) bool) {
+		if yield(&rules.Deposit{Tokens: coins(index)}, nil) && meanwhile != nil {
+			meanwhile()
+		}
+	}
+}
+
+// gather keeps the replica's next calls queued until send, which makes them one batch.
+func (r *rig) gather(p *replica) (send func()) {
+	finish := r.stopCommit("NEW.id = 'c:999'", func() error { return p.deposit(999) })
+	return func() { require.NoError(r, finish()) }
+}
+
+func (r *rig) queueLock(ctx context.Context, p *replica, tx string, index uint64) (outcome func() error) {
+	return r.queue(ctx, func(ctx context.Context) error {
+		return errorOf(p.Lock(ctx, earmark.LockRequest{Tx: tx, Inputs: coinIDs(index)}))
+	})
+}
+
+func TestACancelledClaimLeavesItsBatchAlone(t *testing.T) {
+	r := newRig(t)
+	a, proxy := r.distantReplica()
+	require.NoError(t, a.deposit(1, 2, 3))
+	send := r.gather(a)
+	earlyCtx, cancelEarly := context.WithCancel(t.Context())
+	lateCtx, cancelLate := context.WithCancel(t.Context())
+	early, late, kept := r.queueLock(earlyCtx, a, "early", 1), r.queueLock(lateCtx, a, "late", 2), r.queueLock(t.Context(), a, "kept", 3)
+	cancelEarly()
+	require.ErrorIs(t, early(), context.Canceled)
+
+	trap := proxy.Trap(testenv.Reply, leaseWrite)
+	send()
+	trap.Wait()
+	a.requireToken(2, earmark.StateLeased, "late")
+	cancelLate()
+	require.ErrorIs(t, late(), context.Canceled)
+	trap.Resume()
+	require.NoError(t, kept())
+	require.NoError(t, a.store.Close(), "which waits for the undo")
+
+	b := r.replica()
+	b.requireToken(1, earmark.StateFree, "")
+	b.requireToken(2, earmark.StateFree, "")
+	b.requireToken(3, earmark.StateLeased, "kept")
+}
+
+func TestAStuckRowHoldsUpOnlyThoseWhoNeedIt(t *testing.T) {
+	r := newRig(t)
+	a := r.replicaAt(r.url+"&pool_max_conns=4", config.Selector{})
+	require.NoError(t, a.deposit(1, 2))
+	send := r.gather(a)
+	_, release := r.hold("SELECT FROM earmark_token WHERE id = 'c:1' FOR UPDATE")
+	var stuck []func() error
+	for range 5 { // more than there are connections
+		stuck = append(stuck, r.queueLock(t.Context(), a, "stuck", 1))
+	}
+	other := r.queueLock(t.Context(), a, "other", 2)
+	send()
+	require.NoError(t, other())
+	a.requireToken(2, earmark.StateLeased, "other")
+	release()
+	for _, outcome := range stuck {
+		require.NoError(t, outcome())
+	}
+}
+
+func TestAWriteThatTheDatabaseRefusesFailsAlone(t *testing.T) {
+	r := newRig(t)
+	a := r.replica()
+	require.NoError(t, a.deposit(1, 2))
+	r.exec("ALTER TABLE earmark_token ADD CONSTRAINT picky CHECK (holder <> 'refused')")
+	send := r.gather(a)
+	refused, other := r.queueLock(t.Context(), a, "refused", 1), r.queueLock(t.Context(), a, "other", 2)
+	send()
+	require.ErrorContains(t, refused(), "picky")
+	require.NoError(t, other())
+	a.requireToken(1, earmark.StateFree, "")
+}
+
+func TestLongImportsDoNotHoldUpPayments(t *testing.T) {
+	for _, conns := range []int{2, 4} {
+		t.Run(fmt.Sprint(conns, " connections"), func(t *testing.T) {
+			r := newRig(t)
+			a := r.replicaAt(fmt.Sprint(r.url, "&pool_max_conns=", conns), config.Selector{})
+			require.NoError(t, a.deposit(1))
+			ctx, finish := context.WithCancel(t.Context())
+			defer finish()
+			begun := make(chan uint64, conns)
+			var waiting []func() error
+			for i := range uint64(conns) {
+				waiting = append(waiting, r.start(func() error {
+					return a.store.Import(t.Context(), "default", importOf(10+i, func() {
+						begun <- 10 + i
+						<-ctx.Done()
+					}))
+				}))
+			}
+			imported := testenv.Receive(t, begun)
+			waiting = append(waiting, r.block(func() error { return a.deposit(imported) }))
+
+			require.NoError(t, a.pay("tx", 0))
+			require.NoError(t, a.settle("tx", 1))
+			require.ErrorIs(t, a.pay("early", 0), token.SelectorInsufficientFunds, "an import is one step")
+			finish()
+			for _, outcome := range waiting {
+				require.NoError(t, outcome())
+			}
+			require.NoError(t, a.pay("late", 0))
+		})
+	}
+}
+
+func TestCloseEndsWhatIsStuck(t *testing.T) {
+	r := newRig(t)
+	a, proxy := r.distantReplica()
+	require.NoError(t, a.deposit(1))
+	r.hold("SELECT FROM earmark_token FOR UPDATE")
+	write := r.block(func() error { return a.lock("tx", 1) })
+	trap := proxy.Trap(testenv.Reply, "alice")
+	read := r.start(func() error { return errorOf(a.Balance(t.Context(), earmark.BalanceRequest{Wallet: "alice"})) })
+	trap.Wait()
+	closed := r.start(a.store.Close)
+	require.ErrorIs(t, read(), store.ErrClosed)
+	require.ErrorIs(t, write(), token.ErrUnavailable)
+	trap.Cut() // or the driver would spend its own timeout on saying goodbye
+	require.NoError(t, closed())
+}
+
+func TestAConnectionThatGoesSilentIsGivenUp(t *testing.T) {
+	r := newRig(t)
+	a, proxy := r.distantReplica()
+	require.NoError(t, a.deposit(1))
+	trap := proxy.Trap(testenv.Reply, leaseWrite)
+	require.ErrorIs(t, r.start(func() error { return a.pay("lost", 0) })(), token.ErrUnavailable)
+	require.NoError(t, a.pay("next", earmark.NoWait))
+	trap.Cut()
+}
