@@ -21,9 +21,11 @@ test:
 	scripts/with-servers scripts/test-no-skips -race -count=1 $(TESTS)
 
 # The model checks SOAK operations on each of four backends, a million in all. EARMARK_SEED sets the first seed.
+# Each kind of fault is caused SOAK / 5000 times.
 SOAK ?= 250000
 soak:
 	EARMARK_SOAK=$(SOAK) scripts/with-servers go test -count=1 -timeout 0 -p 1 -v -run 'Conformance/(Model|Exchange)' ./store/...
+	EARMARK_SOAK=$(SOAK) scripts/with-servers go test -count=1 -timeout 0 -v ./internal/faults
 
 lint:
 	for m in $(MODULES); do (cd $$m && $(GOLANGCI_LINT) run ./...) || exit; done
