@@ -62,7 +62,7 @@ func FuzzFairShare(f *testing.F) {
 			batch, rest := fairShare(queue)
 			require.NotEmpty(t, batch)
 			require.Len(t, rest, len(queue)-len(batch))
-			require.Contains(t, batch, queue[0], "the oldest call never waits")
+			require.Same(t, queue[0], batch[0], "the oldest call never waits")
 			rows := 0
 			for _, c := range batch {
 				require.LessOrEqual(t, rows, maxRows, "only the last call may overflow a batch")
