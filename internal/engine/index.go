@@ -1,14 +1,18 @@
 package engine
 
 import (
-	"container/heap"
 	"hash/maphash"
 	"sync/atomic"
+	"time"
 
 	"github.com/earmark-go/earmark/internal/pick"
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/token"
 )
+
+// restPerHold spaces out the searches for expired holds, so that they take a small share of the time however
+// many there are. Most leases are released long before they expire, so an order among them would be wasted.
+const restPerHold = 100 * time.Nanosecond
 
 type entry = pick.Item[slot]
 
@@ -41,9 +45,11 @@ type index struct {
 	seed maphash.Seed
 	size *atomic.Int64
 
-	free     pick.Set[slot]
-	held     map[uint64]*entry // by tie
-	holds    holds
+	free  pick.Set[slot]
+	held  map[uint64]*entry // by tie
+	holds []hold
+	// No hold is looked at for expiry before due.
+	due      store.Time
 	heldSum  token.Quantity
 	promised int
 	// tick orders reads of the source against what is learnt while they run.
@@ -112,8 +118,10 @@ func (x *index) hold(e *entry, until store.Time) *hold {
 	}
 	h := x.holdOf(e)
 	h.until, h.holder, h.claim, h.since = until, "", 0, x.tick
-	heap.Fix(&x.holds, int(e.Value.place)-1)
-	return x.holdOf(e)
+	if len(x.holds) == 1 || until < x.due {
+		x.due = until
+	}
+	return h
 }
 
 func (x *index) release(e *entry, sure bool) {
@@ -137,15 +145,27 @@ func (x *index) unhold(e *entry) {
 	x.promised -= x.holdOf(e).promised
 	x.heldSum = x.heldSum.Sub(e.Amount)
 	delete(x.held, e.Tie)
-	heap.Remove(&x.holds, int(e.Value.place)-1)
-	e.Value.place = 0
+	last := &x.holds[len(x.holds)-1]
+	last.Value.place = e.Value.place
+	x.holds[e.Value.place-1] = *last
+	*last = hold{}
+	x.holds, e.Value.place = x.holds[:len(x.holds)-1], 0
 }
 
 // expire frees the tokens whose holds have ended. Expiry is no write, so nothing else tells of it.
 func (x *index) expire(now store.Time) {
-	for len(x.holds) > 0 && x.holds[0].until <= now {
-		x.release(x.holds[0].entry, false)
+	if now < x.due {
+		return
 	}
+	x.due = store.Forever
+	for i := len(x.holds) - 1; i >= 0; i-- {
+		if h := &x.holds[i]; h.until <= now {
+			x.release(h.entry, false)
+		} else {
+			x.due = min(x.due, h.until)
+		}
+	}
+	x.due = max(x.due, now.Add(time.Duration(len(x.holds))*restPerHold))
 }
 
 // sweep removes the tokens that a complete read, begun at the tick start, did not list.
@@ -169,26 +189,4 @@ func (x *index) sweep(start uint32) {
 func (x *index) clear() {
 	x.size.Add(-int64(x.len()))
 	*x = index{seed: x.seed, size: x.size, tick: x.tick}
-}
-
-// holds is a heap with the first hold to end on top.
-type holds []hold
-
-func (h *holds) Len() int           { return len(*h) }
-func (h *holds) Less(i, j int) bool { return (*h)[i].until < (*h)[j].until }
-
-func (h *holds) Swap(i, j int) {
-	a, b := &(*h)[i], &(*h)[j]
-	a.Value.place, b.Value.place = b.Value.place, a.Value.place
-	*a, *b = *b, *a
-}
-
-// Push and Pop pass no value, which would cost an allocation: holds are appended and then fixed.
-func (*holds) Push(any) { panic("engine: holds are appended, not pushed") }
-
-func (h *holds) Pop() any {
-	last := len(*h) - 1
-	(*h)[last] = hold{}
-	*h = (*h)[:last]
-	return nil
 }

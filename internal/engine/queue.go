@@ -311,7 +311,7 @@ func (w *wallet) setAlarm(now store.Time) {
 	}
 	at := store.Forever
 	if len(w.holds) > 0 {
-		at = w.holds[0].until
+		at = w.due
 	}
 	if w.engine.foreign && w.waiting > 0 {
 		if w.nextLook == 0 {

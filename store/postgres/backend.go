@@ -22,7 +22,6 @@ const (
 	// pingTimeout keeps an idle connection that has gone silent from using up a whole batch's time.
 	pingTimeout = 2 * time.Second
 
-	undefinedTable       = "42P01"
 	serializationFailure = "40001"
 	deadlockDetected     = "40P01"
 	lockNotAvailable     = "55P03"
@@ -33,17 +32,13 @@ const (
 
 type backend struct {
 	pool *pgxpool.Pool
+	// pooled says that a pooler stands before the database, so a session keeps no prepared statement.
+	pooled bool
 	// self marks the rows in the change log that this replica need not read.
 	self atomic.Int64
 	seen cursor
 	// trimmed is the second in which this replica last trimmed the log.
 	trimmed atomic.Int64
-}
-
-// cursor is the snapshot and the time at which the change log was last read.
-type cursor struct {
-	snapshot string
-	at       store.Time
 }
 
 func (b *backend) rename() { b.self.Store(rand.Int64()) } //nolint:gosec // It only tells replicas apart.
@@ -61,12 +56,12 @@ func (b *backend) Swap(ctx context.Context, batch *sqlstore.Batch) (sqlstore.Rep
 		return sqlstore.Reply{}, err
 	}
 	defer conn.Release()
-	var reply swapReply
-	if err := reply.scan(conn.QueryRow(ctx, swapSQL, b.swapArgs(batch, &b.seen)...)); err != nil {
+	reply, seen, err := b.swap(ctx, conn.Conn(), batch, b.seen, false)
+	if err != nil {
 		return sqlstore.Reply{}, b.classify(err, true)
 	}
-	b.seen = cursor{*reply.snapshot, reply.Now}
-	return reply.Reply, nil
+	b.seen = seen
+	return reply, nil
 }
 
 func (b *backend) Query(ctx context.Context, sql string, args []any, each func(sqlstore.Scanner, store.Time) (bool, error)) error {
@@ -89,13 +84,15 @@ func (b *backend) Query(ctx context.Context, sql string, args []any, each func(s
 }
 
 func (b *backend) Drop(ctx context.Context, tms string, news []byte) error {
-	var pipeline pgx.Batch
-	pipeline.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
-	pipeline.Queue("DELETE FROM earmark_record WHERE tms = $1", tms)
-	pipeline.Queue("DELETE FROM earmark_token WHERE tms = $1", tms)
-	pipeline.Queue(swapSQL, b.swapArgs(&sqlstore.Batch{News: [][]byte{news}}, nil)...)
-	pipeline.Queue("COMMIT")
-	return b.pool.SendBatch(ctx, &pipeline).Close()
+	t, err := b.begin(ctx, sqlstore.Importing)
+	if err != nil {
+		return err
+	}
+	defer t.End(ctx)
+	t.next.Queue("DELETE FROM earmark_record WHERE tms = $1", tms)
+	t.next.Queue("DELETE FROM earmark_token WHERE tms = $1", tms)
+	_, err = t.Write(ctx, &sqlstore.Batch{News: [][]byte{news}}, true)
+	return err
 }
 
 // classify marks an error for sqlstore. commits says that a commit was among what was sent.

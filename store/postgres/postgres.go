@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/earmark-go/earmark/internal/migrate"
@@ -50,40 +49,47 @@ func Open(ctx context.Context, url string, opts Options) (store.Store, error) {
 	if opts.MaxConns > 0 || !strings.Contains(url, "pool_max_conns") {
 		cfg.MaxConns = int32(min(cmp.Or(max(opts.MaxConns, 0), defaultConns), 1<<16)) //nolint:gosec // It is bounded.
 	}
-	if !strings.Contains(url, "default_query_exec_mode") {
-		// A named statement belongs to a session, which a pooler does not keep.
-		cfg.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
-	}
 	cfg.ConnConfig.ConnectTimeout = cmp.Or(cfg.ConnConfig.ConnectTimeout, connectTimeout)
 	cfg.PingTimeout = cmp.Or(cfg.PingTimeout, pingTimeout)
-	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), cfg)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", token.ErrInvalid, err)
-	}
-	if err := prepare(ctx, pool, opts.MustExist); err != nil {
-		pool.Close()
-		if errors.Is(err, store.ErrNoDatabase) {
-			return nil, err
-		}
+	b := &backend{}
+	if b.pooled, err = prepare(ctx, cfg.ConnConfig, opts.MustExist); errors.Is(err, store.ErrNoDatabase) {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("%w: %w", token.ErrUnavailable, err)
 	}
-	b := &backend{pool: pool}
+	if b.pooled {
+		cfg.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
+	if b.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), cfg); err != nil {
+		return nil, fmt.Errorf("%w: %w", token.ErrInvalid, err)
+	}
 	b.rename()
 	return sqlstore.New(ctx, b, int(cfg.MaxConns), opts.Metrics)
 }
 
-// prepare costs one query, and needs no right to create anything, if the schema is current.
-func prepare(ctx context.Context, pool *pgxpool.Pool, mustExist bool) error {
-	var version int
-	err := pool.QueryRow(ctx, "SELECT coalesce(max(version_id), 0) FROM "+versionTable, pgx.QueryExecModeExec).Scan(&version)
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); err != nil && (!ok || refusal.Code != undefinedTable) {
-		return err
+// prepare needs no right to create anything if the schema is current.
+func prepare(ctx context.Context, cfg *pgx.ConnConfig, mustExist bool) (pooled bool, err error) {
+	conn, err := pgx.ConnectConfig(ctx, cfg)
+	if err != nil {
+		return false, err
 	}
+	defer conn.Close(ctx)
+	var (
+		pid     uint32
+		exists  bool
+		version int
+	)
+	err = conn.QueryRow(ctx, "SELECT pg_backend_pid(), to_regclass($1) IS NOT NULL", pgx.QueryExecModeExec, versionTable).Scan(&pid, &exists)
+	if err == nil && exists {
+		err = conn.QueryRow(ctx, "SELECT coalesce(max(version_id), 0) FROM "+versionTable, pgx.QueryExecModeExec).Scan(&version)
+	}
+	// A pooler greets its clients with a process id of its own making.
+	pooled = pid != conn.PgConn().PID() || cfg.DefaultQueryExecMode != pgx.QueryExecModeCacheStatement
 	switch {
-	case version == migrate.Latest(migrations, "migrations"):
-		return nil
+	case err != nil, version == migrate.Latest(migrations, "migrations"):
+		return pooled, err
 	case version == 0 && mustExist:
-		return fmt.Errorf("%w in PostgreSQL database %q", store.ErrNoDatabase, pool.Config().ConnConfig.Database)
+		return pooled, fmt.Errorf("%w in PostgreSQL database %q", store.ErrNoDatabase, cfg.Database)
 	}
-	return pgmigrate.Up(ctx, pool.Config().ConnConfig, migrations, "migrations", versionTable)
+	return pooled, pgmigrate.Up(ctx, cfg, migrations, "migrations", versionTable)
 }

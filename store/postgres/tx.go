@@ -31,6 +31,10 @@ type tx struct {
 }
 
 func (b *backend) Begin(ctx context.Context, mode sqlstore.Mode) (sqlstore.Tx, error) {
+	return b.begin(ctx, mode)
+}
+
+func (b *backend) begin(ctx context.Context, mode sqlstore.Mode) (*tx, error) {
 	conn, err := b.pool.Acquire(ctx)
 	if err != nil {
 		return nil, err
@@ -43,10 +47,10 @@ func (b *backend) Begin(ctx context.Context, mode sqlstore.Mode) (sqlstore.Tx, e
 	return t, nil
 }
 
-func (t *tx) send(ctx context.Context, commits bool) error {
+func (t *tx) send(ctx context.Context) error {
 	pipeline := t.next
 	t.next = pgx.Batch{}
-	return t.classify(t.conn.SendBatch(ctx, &pipeline).Close(), commits)
+	return t.classify(t.conn.SendBatch(ctx, &pipeline).Close(), false)
 }
 
 func (t *tx) Fetch(ctx context.Context, records []sqlstore.RecordKey, tokens []sqlstore.TokenKey, into *sqlstore.Rows) (now store.Time, err error) {
@@ -66,8 +70,16 @@ func (t *tx) Fetch(ctx context.Context, records []sqlstore.RecordKey, tokens []s
 		).Query(eachRow(into.AddToken))
 	}
 	t.next.Queue("SELECT earmark_now()").QueryRow(func(row pgx.Row) error { return row.Scan((*int64)(&now)) })
-	err = t.send(ctx, false)
+	err = t.send(ctx)
 	return now, err
+}
+
+func column[K, V any](keys []K, value func(*K) V) []V {
+	values := make([]V, len(keys))
+	for i := range keys {
+		values[i] = value(&keys[i])
+	}
+	return values
 }
 
 func eachRow(add func(sqlstore.Scanner) error) func(pgx.Rows) error {
@@ -81,13 +93,13 @@ func eachRow(add func(sqlstore.Scanner) error) func(pgx.Rows) error {
 
 // Write can commit in the same round trip, because a swap that fails leaves nothing behind.
 func (t *tx) Write(ctx context.Context, batch *sqlstore.Batch, commit bool) (bool, error) {
-	var reply swapReply
-	t.next.Queue(swapSQL, t.swapArgs(batch, nil)...).QueryRow(reply.scan)
-	if commit {
-		t.next.Queue("COMMIT")
+	if t.next.Len() > 0 {
+		if err := t.send(ctx); err != nil {
+			return false, err
+		}
 	}
-	err := t.send(ctx, commit)
-	return err == nil && len(reply.Failed) == 0, err
+	reply, _, err := t.swap(ctx, t.conn.Conn(), batch, cursor{}, commit)
+	return err == nil && len(reply.Failed) == 0, t.classify(err, commit)
 }
 
 func (t *tx) End(ctx context.Context) {

@@ -38,7 +38,7 @@ CREATE TABLE earmark_record (
     PRIMARY KEY (tms, kind, name)
 ) WITH (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_cost_delay = 0, vacuum_truncate = false);
 
-CREATE INDEX earmark_record_open ON earmark_record (tms, created, kind, name) WHERE NOT closed;
+CREATE INDEX earmark_record_open ON earmark_record (tms, created) WHERE NOT closed;
 
 -- The change log only keeps other replicas' hints fresh, so a crash may empty it.
 CREATE UNLOGGED TABLE earmark_change (
@@ -53,19 +53,21 @@ CREATE INDEX earmark_change_xid ON earmark_change (xid);
 
 -- earmark_swap writes each op whose rows all have the versions in r_was and t_was, and no part of any other.
 -- The r_ arrays describe records and the t_ arrays tokens; the first r_new and t_new are inserts. A version
--- of zero deletes. An array that is null has its default throughout.
+-- of zero deletes. An array that is null has its default throughout. Op n's part of news ends at news_ends[n + 1].
 --
 -- Inserts go first, in order, and are the only step that waits. Existing rows are then locked without
 -- waiting, so two calls cannot deadlock.
+--
+-- Arrays are read by subscript: for small batches, unnesting so many costs more than the writes.
 -- +goose StatementBegin
 CREATE FUNCTION earmark_swap(
-    self bigint, seen text, seen_at bigint, guessed_at bigint, trim_log boolean, op_news bytea[],
+    self bigint, seen pg_snapshot, seen_at bigint, guessed_at bigint, trim_log boolean, our_news bytea, news_ends int[],
     r_new int, r_op int[], r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[],
     r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[],
     t_new int, t_op int[], t_tms text[], t_id text[], t_was bigint[], t_version bigint[],
     t_holder text[], t_expires bigint[], t_pinned boolean[], t_origin smallint[], t_frozen boolean[], t_reason text[],
     t_spender text[], t_spent_at bigint[], t_wallet text[], t_type text[], t_amount text[],
-    OUT clock bigint, OUT failed int[], OUT missed int[], OUT snapshot text, OUT their_news bytea, OUT gap boolean)
+    OUT clock bigint, OUT failed int[], OUT missed int[], OUT snapshot pg_snapshot, OUT their_news bytea, OUT gap boolean)
 LANGUAGE plpgsql
 -- Every statement is a loop of index look-ups, whatever the statistics say of tables that churn.
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = off
@@ -73,23 +75,18 @@ SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off
 AS $$
 DECLARE
     kept CONSTANT bigint := 10000000000; -- how long the log keeps a row
-    r_old CONSTANT int := r_new + 1;
-    t_old CONSTANT int := t_new + 1;
     r_rows tid[];
     t_rows tid[];
-    done bigint;
+    done int;
     ignored text;
 BEGIN
     clock := earmark_now();
-    failed := '{}';
-    missed := '{}';
     IF guessed_at <> 0 AND clock - guessed_at NOT BETWEEN 0 AND 250000000 THEN
-        failed := ARRAY(SELECT generate_series(0, cardinality(op_news) - 1));
+        failed := ARRAY(SELECT generate_series(0, cardinality(news_ends) - 1));
     ELSE
         IF current_setting('synchronous_commit') = 'off' THEN
             ignored := set_config('synchronous_commit', 'on', true);
         END IF;
-
         IF guessed_at <> 0 AND r_new + t_new > 0 THEN
             -- An insert that meets a long import must not hold up the rest of its batch.
             ignored := set_config('lock_timeout', '250ms', true);
@@ -97,110 +94,94 @@ BEGIN
 
         IF r_new > 0 THEN
             INSERT INTO earmark_record (tms, kind, name, version, created, due, closed, body)
-            SELECT u.tms, coalesce(u.kind, 0), u.name, u.version, u.created, u.due, coalesce(u.closed, false), u.body
-            FROM unnest(r_tms[:r_new], r_kind[:r_new], r_name[:r_new], r_version[:r_new], r_created[:r_new],
-                        r_due[:r_new], r_closed[:r_new], r_body[:r_new])
-                AS u (tms, kind, name, version, created, due, closed, body)
+            SELECT r_tms[i], coalesce(r_kind[i], 0), r_name[i], r_version[i], r_created[i], r_due[i], coalesce(r_closed[i], false), r_body[i]
+            FROM generate_series(1, r_new) AS i
             ON CONFLICT DO NOTHING;
             GET DIAGNOSTICS done = ROW_COUNT;
             IF done < r_new THEN
                 failed := ARRAY(
-                    SELECT u.op FROM unnest(r_op[:r_new], r_tms, r_kind, r_name, r_version) AS u (op, tms, kind, name, version)
-                    WHERE u.op IS NOT NULL AND NOT EXISTS (
-                        SELECT FROM earmark_record r WHERE (r.tms, r.kind, r.name) = (u.tms, coalesce(u.kind, 0), u.name)
-                        AND r.version = u.version AND r.xmin = pg_current_xact_id()::xid));
+                    SELECT r_op[i] FROM generate_series(1, r_new) AS i WHERE NOT EXISTS (
+                        SELECT FROM earmark_record WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i])
+                        AND version = r_version[i] AND xmin = pg_current_xact_id()::xid));
             END IF;
         END IF;
 
         IF t_new > 0 THEN
             INSERT INTO earmark_token (tms, id, version, holder, expires, pinned, origin, frozen, reason, spender, spent_at, wallet, type, amount)
-            SELECT u.tms, u.id, u.version, coalesce(u.holder, ''), coalesce(u.expires, 0), coalesce(u.pinned, false),
-                   coalesce(u.origin, 1), coalesce(u.frozen, false), coalesce(u.reason, ''), coalesce(u.spender, ''),
-                   coalesce(u.spent_at, 0), u.wallet, u.type, u.amount::numeric
-            FROM unnest(t_tms[:t_new], t_id[:t_new], t_version[:t_new], t_holder[:t_new], t_expires[:t_new], t_pinned[:t_new],
-                        t_origin[:t_new], t_frozen[:t_new], t_reason[:t_new], t_spender[:t_new], t_spent_at[:t_new],
-                        t_wallet[:t_new], t_type[:t_new], t_amount[:t_new])
-                AS u (tms, id, version, holder, expires, pinned, origin, frozen, reason, spender, spent_at, wallet, type, amount)
+            SELECT t_tms[i], t_id[i], t_version[i], coalesce(t_holder[i], ''), coalesce(t_expires[i], 0), coalesce(t_pinned[i], false),
+                   coalesce(t_origin[i], 1), coalesce(t_frozen[i], false), coalesce(t_reason[i], ''), coalesce(t_spender[i], ''),
+                   coalesce(t_spent_at[i], 0), t_wallet[i], t_type[i], t_amount[i]::numeric
+            FROM generate_series(1, t_new) AS i
             ON CONFLICT DO NOTHING;
             GET DIAGNOSTICS done = ROW_COUNT;
             IF done < t_new THEN
                 missed := ARRAY(
-                    SELECT u.n FROM unnest(t_tms, t_id, t_version) WITH ORDINALITY AS u (tms, id, version, n)
-                    WHERE u.n <= t_new AND NOT EXISTS (
-                        SELECT FROM earmark_token t WHERE (t.tms, t.id) = (u.tms, u.id)
-                        AND t.version = u.version AND t.xmin = pg_current_xact_id()::xid));
+                    SELECT i FROM generate_series(1, t_new) AS i WHERE NOT EXISTS (
+                        SELECT FROM earmark_token WHERE (tms, id) = (t_tms[i], t_id[i])
+                        AND version = t_version[i] AND xmin = pg_current_xact_id()::xid));
             END IF;
         END IF;
 
         IF cardinality(r_op) > r_new THEN
             r_rows := ARRAY(
-                SELECT (SELECT r.ctid FROM earmark_record r
-                        WHERE (r.tms, r.kind, r.name) = (u.tms, coalesce(u.kind, 0), u.name) AND r.version = u.was
+                SELECT (SELECT ctid FROM earmark_record
+                        WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i]) AND version = r_was[i]
                         FOR UPDATE SKIP LOCKED)
-                FROM unnest(r_tms[r_old:], r_kind[r_old:], r_name[r_old:], r_was[r_old:]) AS u (tms, kind, name, was));
-            IF array_position(r_rows, NULL) IS NOT NULL THEN
-                failed := failed || ARRAY(SELECT r_op[r_new + n] FROM unnest(array_positions(r_rows, NULL)) AS n);
-            END IF;
+                FROM generate_series(r_new + 1, cardinality(r_op)) AS i);
         END IF;
-
         IF cardinality(t_op) > t_new THEN
             t_rows := ARRAY(
-                SELECT (SELECT t.ctid FROM earmark_token t WHERE (t.tms, t.id) = (u.tms, u.id) AND t.version = u.was
+                SELECT (SELECT ctid FROM earmark_token WHERE (tms, id) = (t_tms[i], t_id[i]) AND version = t_was[i]
                         FOR UPDATE SKIP LOCKED)
-                FROM unnest(t_tms[t_old:], t_id[t_old:], t_was[t_old:]) AS u (tms, id, was));
-            IF array_position(t_rows, NULL) IS NOT NULL THEN
-                missed := missed || ARRAY(SELECT t_new + n FROM unnest(array_positions(t_rows, NULL)) AS n);
-            END IF;
+                FROM generate_series(t_new + 1, cardinality(t_op)) AS i);
         END IF;
 
-        IF cardinality(failed) + cardinality(missed) > 0 THEN
-            failed := ARRAY(SELECT unnest(failed) UNION SELECT t_op[n] FROM unnest(missed) AS n);
+        IF failed IS NOT NULL OR missed IS NOT NULL OR array_position(r_rows || t_rows, NULL) IS NOT NULL THEN
+            missed := missed || ARRAY(SELECT t_new + n FROM unnest(array_positions(t_rows, NULL)) AS n);
+            failed := ARRAY(
+                SELECT unnest(failed) UNION SELECT t_op[unnest(missed)] UNION SELECT r_op[r_new + unnest(array_positions(r_rows, NULL))]);
+            r_rows := ARRAY(SELECT CASE WHEN r_op[r_new + n] <> ALL (failed) THEN r_rows[n] END FROM generate_subscripts(r_rows, 1) AS n);
+            t_rows := ARRAY(SELECT CASE WHEN t_op[t_new + n] <> ALL (failed) THEN t_rows[n] END FROM generate_subscripts(t_rows, 1) AS n);
             IF r_new > 0 THEN
-                DELETE FROM earmark_record r
-                USING unnest(r_op[:r_new], r_tms, r_kind, r_name, r_version) AS u (op, tms, kind, name, version)
-                WHERE u.op = ANY (failed) AND (r.tms, r.kind, r.name) = (u.tms, coalesce(u.kind, 0), u.name)
-                AND r.version = u.version AND r.xmin = pg_current_xact_id()::xid;
+                DELETE FROM earmark_record USING generate_series(1, r_new) AS i
+                WHERE r_op[i] = ANY (failed) AND (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i])
+                AND version = r_version[i] AND xmin = pg_current_xact_id()::xid;
             END IF;
             IF t_new > 0 THEN
-                DELETE FROM earmark_token t
-                USING unnest(t_op[:t_new], t_tms, t_id, t_version) AS u (op, tms, id, version)
-                WHERE u.op = ANY (failed) AND (t.tms, t.id) = (u.tms, u.id)
-                AND t.version = u.version AND t.xmin = pg_current_xact_id()::xid;
+                DELETE FROM earmark_token USING generate_series(1, t_new) AS i
+                WHERE t_op[i] = ANY (failed) AND (tms, id) = (t_tms[i], t_id[i])
+                AND version = t_version[i] AND xmin = pg_current_xact_id()::xid;
             END IF;
-            op_news := ARRAY(SELECT u.news FROM unnest(op_news) WITH ORDINALITY AS u (news, n) WHERE u.n - 1 <> ALL (failed));
+            SELECT string_agg(substr(our_news, coalesce(news_ends[n - 1], 0) + 1, news_ends[n] - coalesce(news_ends[n - 1], 0)), '')
+            INTO our_news FROM generate_subscripts(news_ends, 1) AS n WHERE n - 1 <> ALL (failed);
         END IF;
 
         IF 0 = ANY (r_version) THEN
-            DELETE FROM earmark_record r USING unnest(r_rows, r_op[r_old:], r_version[r_old:]) AS u (at, op, version)
-            WHERE r.ctid = u.at AND u.version = 0 AND u.op <> ALL (failed);
+            DELETE FROM earmark_record USING generate_series(r_new + 1, cardinality(r_op)) AS i
+            WHERE ctid = r_rows[i - r_new] AND r_version[i] = 0;
         END IF;
-        IF 0 <> ANY (r_version[r_old:]) THEN
-            UPDATE earmark_record r
-            SET version = u.version, created = u.created, due = u.due, closed = coalesce(u.closed, false), body = u.body
-            FROM unnest(r_rows, r_op[r_old:], r_version[r_old:], r_created[r_old:], r_due[r_old:], r_closed[r_old:], r_body[r_old:])
-                AS u (at, op, version, created, due, closed, body)
-            WHERE r.ctid = u.at AND u.version <> 0 AND u.op <> ALL (failed);
+        IF 0 <> ANY (r_version[r_new + 1:]) THEN
+            UPDATE earmark_record
+            SET version = r_version[i], created = r_created[i], due = r_due[i], closed = coalesce(r_closed[i], false), body = r_body[i]
+            FROM generate_series(r_new + 1, cardinality(r_op)) AS i
+            WHERE ctid = r_rows[i - r_new] AND r_version[i] <> 0;
         END IF;
         IF 0 = ANY (t_version) THEN
-            DELETE FROM earmark_token t USING unnest(t_rows, t_op[t_old:], t_version[t_old:]) AS u (at, op, version)
-            WHERE t.ctid = u.at AND u.version = 0 AND u.op <> ALL (failed);
+            DELETE FROM earmark_token USING generate_series(t_new + 1, cardinality(t_op)) AS i
+            WHERE ctid = t_rows[i - t_new] AND t_version[i] = 0;
         END IF;
-        IF 0 <> ANY (t_version[t_old:]) THEN
-            UPDATE earmark_token t
-            SET version = u.version, holder = coalesce(u.holder, ''), expires = coalesce(u.expires, 0),
-                pinned = coalesce(u.pinned, false), origin = coalesce(u.origin, 1), frozen = coalesce(u.frozen, false),
-                reason = coalesce(u.reason, ''), spender = coalesce(u.spender, ''), spent_at = coalesce(u.spent_at, 0),
-                wallet = coalesce(u.wallet, t.wallet), type = coalesce(u.type, t.type), amount = coalesce(u.amount::numeric, t.amount)
-            FROM unnest(t_rows, t_op[t_old:], t_version[t_old:], t_holder[t_old:], t_expires[t_old:], t_pinned[t_old:],
-                        t_origin[t_old:], t_frozen[t_old:], t_reason[t_old:], t_spender[t_old:], t_spent_at[t_old:],
-                        t_wallet[t_old:], t_type[t_old:], t_amount[t_old:])
-                AS u (at, op, version, holder, expires, pinned, origin, frozen, reason, spender, spent_at, wallet, type, amount)
-            WHERE t.ctid = u.at AND u.version <> 0 AND u.op <> ALL (failed);
+        IF 0 <> ANY (t_version[t_new + 1:]) THEN
+            UPDATE earmark_token
+            SET version = t_version[i], holder = coalesce(t_holder[i], ''), expires = coalesce(t_expires[i], 0),
+                pinned = coalesce(t_pinned[i], false), origin = coalesce(t_origin[i], 1), frozen = coalesce(t_frozen[i], false),
+                reason = coalesce(t_reason[i], ''), spender = coalesce(t_spender[i], ''), spent_at = coalesce(t_spent_at[i], 0),
+                wallet = coalesce(t_wallet[i], wallet), type = coalesce(t_type[i], type), amount = coalesce(t_amount[i]::numeric, amount)
+            FROM generate_series(t_new + 1, cardinality(t_op)) AS i
+            WHERE ctid = t_rows[i - t_new] AND t_version[i] <> 0;
         END IF;
 
-        IF cardinality(op_news) > 0 THEN
-            INSERT INTO earmark_change (xid, at, source, news)
-            SELECT pg_current_xact_id(), clock, self, string_agg(n, '') FROM unnest(op_news) AS n HAVING count(n) > 0;
+        IF our_news <> '' THEN
+            INSERT INTO earmark_change (xid, at, source, news) VALUES (pg_current_xact_id(), clock, self, our_news);
             -- The newest of the old rows stays, to show how far the log was trimmed.
             IF trim_log AND pg_try_advisory_xact_lock('earmark_change'::regclass::oid::int, 0) THEN
                 DELETE FROM earmark_change WHERE xid < (
@@ -212,27 +193,23 @@ BEGIN
 
     -- The log is read by snapshot: what was running or had not begun at the last read. A sequence number
     -- would skip a transaction that commits late.
-    IF seen = '' THEN
+    IF seen IS NULL THEN
         snapshot := pg_current_snapshot();
-    ELSIF seen IS NOT NULL THEN
+        gap := false;
+    ELSE
         SELECT pg_current_snapshot(), string_agg(c.news, ''), count(*) = 1024
         INTO snapshot, their_news, gap
         FROM (
-            SELECT news FROM earmark_change
-            WHERE xid = ANY (ARRAY(SELECT pg_snapshot_xip(seen::pg_snapshot))) AND source <> self
+            SELECT news FROM earmark_change WHERE xid = ANY (ARRAY(SELECT pg_snapshot_xip(seen))) AND source <> self
             UNION ALL
             SELECT news FROM earmark_change
-            WHERE xid >= pg_snapshot_xmax(seen::pg_snapshot) AND xid < pg_snapshot_xmax(pg_current_snapshot()) AND source <> self
+            WHERE xid >= pg_snapshot_xmax(seen) AND xid < pg_snapshot_xmax(pg_current_snapshot()) AND source <> self
             LIMIT 1024
         ) AS c;
         -- The row that stayed counts even if it is the reader's own, or one that it has read.
-        IF seen_at <= clock - kept AND NOT gap THEN
-            gap := EXISTS (SELECT FROM earmark_change WHERE xid > pg_snapshot_xmin(seen::pg_snapshot) AND at <= clock - kept);
-        END IF;
-        IF gap THEN
-            their_news := NULL;
+        IF seen_at <= clock - kept THEN
+            gap := gap OR EXISTS (SELECT FROM earmark_change WHERE xid > pg_snapshot_xmin(seen) AND at <= clock - kept);
         END IF;
     END IF;
-    gap := coalesce(gap, false);
 END $$;
 -- +goose StatementEnd

@@ -1,0 +1,77 @@
+package postgres
+
+import (
+	"encoding/binary"
+
+	"github.com/jackc/pgx/v5/pgtype"
+)
+
+// params are a statement's arguments in PostgreSQL's binary format. pgx would allocate for each element of
+// each array, which for a swap costs more than the rest of its way through this process.
+type params struct {
+	values [][]byte
+	buf    []byte
+}
+
+// end closes the argument that began at start in buf.
+func (p *params) end(start int) { p.values = append(p.values, p.buf[start:len(p.buf):len(p.buf)]) }
+
+// bytes adds an argument that is null if value is nil.
+func (p *params) bytes(value []byte) { p.values = append(p.values, value) }
+
+// kind is one of PostgreSQL's types.
+type kind[V comparable] struct {
+	oid    uint32
+	append func([]byte, V) []byte
+}
+
+//nolint:gosec // The conversions keep the bits.
+var (
+	smallint = kind[int16]{pgtype.Int2OID, func(b []byte, v int16) []byte { return binary.BigEndian.AppendUint16(b, uint16(v)) }}
+	integer  = kind[int]{pgtype.Int4OID, func(b []byte, v int) []byte { return binary.BigEndian.AppendUint32(b, uint32(v)) }}
+	bigint   = kind[int64]{pgtype.Int8OID, func(b []byte, v int64) []byte { return binary.BigEndian.AppendUint64(b, uint64(v)) }}
+	text     = kind[string]{pgtype.TextOID, func(b []byte, v string) []byte { return append(b, v...) }}
+	boolean  = kind[bool]{pgtype.BoolOID, func(b []byte, v bool) []byte {
+		if v {
+			return append(b, 1)
+		}
+		return append(b, 0)
+	}}
+)
+
+func scalar[V comparable](p *params, k kind[V], value V) {
+	start := len(p.buf)
+	p.buf = k.append(p.buf, value)
+	p.end(start)
+}
+
+// array adds one value for each of rows, or null if there are none.
+func array[R any, V comparable](p *params, k kind[V], rows []R, value func(*R) V) {
+	if len(rows) == 0 {
+		p.bytes(nil)
+		return
+	}
+	start, b := len(p.buf), p.buf
+	const dimensions, nulls, lowerBound = 1, 0, 1
+	for _, field := range [...]int{dimensions, nulls, int(k.oid), len(rows), lowerBound} {
+		b = integer.append(b, field)
+	}
+	for i := range rows {
+		at := len(b)
+		b = k.append(append(b, 0, 0, 0, 0), value(&rows[i]))
+		binary.BigEndian.PutUint32(b[at:], uint32(len(b)-at-4)) //nolint:gosec // A value is far smaller.
+	}
+	p.buf = b
+	p.end(start)
+}
+
+// sparse is array, but null if every value is the usual one.
+func sparse[R any, V comparable](p *params, k kind[V], rows []R, usual V, value func(*R) V) {
+	for i := range rows {
+		if value(&rows[i]) != usual {
+			array(p, k, rows, value)
+			return
+		}
+	}
+	p.bytes(nil)
+}
