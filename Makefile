@@ -3,7 +3,7 @@ MODULES := . $(patsubst %/go.mod,%,$(wildcard */go.mod))
 # What `make test` passes to `go test`, as in: make test TESTS='-run Redis ./ratelimit/...'
 TESTS ?= ./...
 
-.PHONY: build dist test soak lint vet
+.PHONY: bench build dist test soak lint vet
 
 build:
 	go build -trimpath -o bin/earmark ./cmd/earmark
@@ -17,8 +17,13 @@ dist:
 			-o dist/earmark-$${p%/*}-$${p#*/} ./cmd/earmark || exit; \
 	done
 
+# SQLite is translated C behind a lock of our own. Under the race detector it would take most of the time.
 test:
-	scripts/with-servers scripts/test-no-skips -race -count=1 $(TESTS)
+	scripts/with-servers scripts/test-no-skips -race -count=1 -timeout 30m '-gcflags=modernc.org/...=-race=false -d=checkptr=0' $(TESTS)
+
+# What `make bench` passes to bench/run, as in: make bench BENCH='-only PostgreSQL.hot'
+bench:
+	scripts/with-servers go -C bench run ./run $(BENCH)
 
 # The model checks SOAK operations on each of four backends, a million in all. EARMARK_SEED sets the first seed.
 # Each kind of fault is caused SOAK / 5000 times.

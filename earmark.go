@@ -67,7 +67,8 @@ func (e *Earmark) Ping(ctx context.Context) error {
 // RefreshMetrics updates the gauges that otherwise change once a leaseCleanupTickPeriod.
 func (e *Earmark) RefreshMetrics(ctx context.Context) error { return e.engine.Measure(ctx) }
 
-// do applies op to a TMS, unless one of checks is an error.
+// do applies op to a TMS, unless one of checks is an error. The store may go on using op after ctx has
+// ended, so op must share no slice with the caller.
 func (e *Earmark) do(ctx context.Context, tms token.TMSID, op store.Op, checks ...error) error {
 	name, err := nameOf(tms, checks...)
 	if err != nil {

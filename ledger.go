@@ -32,7 +32,7 @@ type DepositError = rules.DepositError
 
 // Deposit adds tokens, all or none. It is safe to repeat, and never revives a spent token.
 func (e *Earmark) Deposit(ctx context.Context, r DepositRequest) (Deposited, error) {
-	op := &rules.Deposit{Tokens: r.Tokens}
+	op := &rules.Deposit{Tokens: slices.Clone(r.Tokens)}
 	if err := e.do(ctx, r.TMS, op, e.checkTokens(r.TMS, r.Tokens...)); err != nil {
 		return Deposited{}, err
 	}
@@ -113,11 +113,11 @@ type Settled struct {
 // Settle spends the inputs, whoever holds them, adds the outputs and frees the transaction's other
 // tokens, in one step. It is safe to repeat. The transaction can select no more.
 func (e *Earmark) Settle(ctx context.Context, r SettleRequest) (Settled, error) {
-	named := slices.Grow(slices.Clone(r.Inputs), len(r.Outputs))
+	named := append(make([]token.ID, 0, len(r.Inputs)+len(r.Outputs)), r.Inputs...)
 	for i := range r.Outputs {
 		named = append(named, r.Outputs[i].ID)
 	}
-	op := &rules.Settle{Tx: r.Tx, Inputs: r.Inputs, Outputs: r.Outputs, AllowUnknown: r.AllowUnknown}
+	op := &rules.Settle{Tx: r.Tx, Inputs: named[:len(r.Inputs)], Outputs: slices.Clone(r.Outputs), AllowUnknown: r.AllowUnknown}
 	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), checkIDs(named, len(r.Outputs)+1), e.checkTokens(r.TMS, r.Outputs...)); err != nil {
 		return Settled{}, err
 	}
@@ -147,7 +147,7 @@ func (e *Earmark) Revert(ctx context.Context, r RevertRequest) (Reverted, error)
 	if (r.Tx == "") == (len(r.IDs) == 0) {
 		return Reverted{}, fmt.Errorf("%w: a revert names either a transaction or tokens", token.ErrInvalid)
 	}
-	op := &rules.Revert{Tx: r.Tx, IDs: r.IDs, Counts: e.engine.Settings.MaxLocksPerWallet > 0}
+	op := &rules.Revert{Tx: r.Tx, IDs: slices.Clone(r.IDs), Counts: e.engine.Settings.MaxLocksPerWallet > 0}
 	if err := e.do(ctx, r.TMS, op, token.CheckText("the transaction id", r.Tx), checkIDs(r.IDs, 0)); err != nil {
 		return Reverted{}, err
 	}
@@ -177,7 +177,7 @@ func (e *Earmark) Unfreeze(ctx context.Context, r FreezeRequest) (Changed, error
 }
 
 func (e *Earmark) freeze(ctx context.Context, r FreezeRequest, frozen bool) (Changed, error) {
-	op := &rules.Freeze{IDs: r.IDs, Frozen: frozen, Reason: r.Reason}
+	op := &rules.Freeze{IDs: slices.Clone(r.IDs), Frozen: frozen, Reason: r.Reason}
 	if err := e.do(ctx, r.TMS, op, checkIDs(r.IDs, 1), token.CheckText("the reason", r.Reason)); err != nil {
 		return Changed{}, err
 	}

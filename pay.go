@@ -2,6 +2,7 @@ package earmark
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/earmark-go/earmark/internal/engine"
@@ -105,7 +106,7 @@ type Locked struct {
 // Lock leases the named tokens, all or none, without waiting. It renews those that the transaction holds.
 func (e *Earmark) Lock(ctx context.Context, r LockRequest) (Locked, error) {
 	ttl, err := e.engine.TTL(r.TTL)
-	op := &rules.Lock{Tx: r.Tx, ID: engine.ClaimID(), Inputs: r.Inputs, TTL: ttl, Quota: e.engine.Settings.MaxLocksPerWallet}
+	op := &rules.Lock{Tx: r.Tx, ID: engine.ClaimID(), Inputs: slices.Clone(r.Inputs), TTL: ttl, Quota: e.engine.Settings.MaxLocksPerWallet}
 	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), checkIDs(r.Inputs, 1), err, e.engine.Start()); err != nil {
 		return Locked{}, err
 	}
@@ -154,7 +155,7 @@ type Pinned struct {
 // Pin keeps the inputs with their transaction until a settle or a forced release. It fails with
 // token.ErrLeaseLost unless the transaction holds them all.
 func (e *Earmark) Pin(ctx context.Context, r PinRequest) (Pinned, error) {
-	op := &rules.Pin{Tx: r.Tx, Ref: r.Ref, Inputs: r.Inputs}
+	op := &rules.Pin{Tx: r.Tx, Ref: r.Ref, Inputs: slices.Clone(r.Inputs)}
 	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), checkIDs(r.Inputs, 1), token.CheckText("the ref", r.Ref)); err != nil {
 		return Pinned{}, err
 	}
@@ -179,7 +180,7 @@ type Released struct {
 
 // Release frees a transaction's tokens. It is safe to repeat, and is never rate limited.
 func (e *Earmark) Release(ctx context.Context, r ReleaseRequest) (Released, error) {
-	op := &rules.Release{Tx: r.Tx, Inputs: r.Inputs, Force: r.Force}
+	op := &rules.Release{Tx: r.Tx, Inputs: slices.Clone(r.Inputs), Force: r.Force}
 	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), checkIDs(r.Inputs, 0)); err != nil {
 		return Released{}, err
 	}

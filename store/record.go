@@ -25,7 +25,7 @@ type Record struct {
 	// TMS is set only by Store.Records.
 	TMS string
 	Key
-	// Version changes with every write. The store sets it.
+	// Version is the store's own, for telling whether the record has changed.
 	Version int64
 	Created Time
 	// Due is when an open record's last lease ends, or when a closed record was closed.

@@ -37,6 +37,9 @@ type Change struct {
 	Until    Time
 	State    State
 	Borrowed bool
+	// Peer tells apart the other processes that make changes, and is zero for this one. Of any two
+	// processes, one sees the other's as negative.
+	Peer int64
 }
 
 // Change describes r to a selector.

@@ -12,8 +12,6 @@ type TMSID struct {
 	Network, Channel, Namespace string
 }
 
-var escapeTMS = strings.NewReplacer(`\`, `\\`, `,`, `\,`)
-
 // ParseTMSID reads network[,channel[,namespace]]. A backslash escapes a comma or a backslash.
 func ParseTMSID(s string) (TMSID, error) {
 	var parts [3][]byte
@@ -42,9 +40,13 @@ func (id TMSID) String() string {
 	case id == TMSID{}:
 		return "default"
 	case id.Channel == "" && id.Namespace == "":
-		return escapeTMS.Replace(id.Network)
+		return escape(id.Network)
 	}
-	return escapeTMS.Replace(id.Network) + "," + escapeTMS.Replace(id.Channel) + "," + escapeTMS.Replace(id.Namespace)
+	return escape(id.Network) + "," + escape(id.Channel) + "," + escape(id.Namespace)
+}
+
+func escape(part string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(part, `\`, `\\`), `,`, `\,`)
 }
 
 // MarshalText writes what String returns.

@@ -46,6 +46,7 @@ type index struct {
 	size *atomic.Int64
 
 	free  pick.Set[slot]
+	share share
 	held  map[uint64]*entry // by tie
 	holds []hold
 	// No hold is looked at for expiry before due.
@@ -91,7 +92,7 @@ func (x *index) set(e *entry, c *store.Change) {
 	}
 	if e == nil {
 		e = &entry{Amount: c.Amount, Tie: x.tie(c.ID), Value: slot{id: c.ID}}
-		x.free.Add(e)
+		x.addFree(e)
 		x.size.Add(1)
 	}
 	e.Value.version, e.Value.seen = c.Version, x.tick
@@ -111,7 +112,7 @@ func (x *index) hold(e *entry, until store.Time) *hold {
 		if x.held == nil {
 			x.held = map[uint64]*entry{}
 		}
-		x.free.Remove(e)
+		x.removeFree(e)
 		x.held[e.Tie], x.heldSum = e, x.heldSum.Add(e.Amount)
 		x.holds = append(x.holds, hold{entry: e})
 		e.Value.place = int32(len(x.holds)) //nolint:gosec // The cache is far smaller.
@@ -128,7 +129,7 @@ func (x *index) release(e *entry, sure bool) {
 	e.Value.sure = sure
 	if e.Value.place != 0 {
 		x.unhold(e)
-		x.free.Add(e)
+		x.addFree(e)
 	}
 }
 
@@ -136,7 +137,7 @@ func (x *index) remove(e *entry) {
 	if e.Value.place != 0 {
 		x.unhold(e)
 	} else {
-		x.free.Remove(e)
+		x.removeFree(e)
 	}
 	x.size.Add(-1)
 }

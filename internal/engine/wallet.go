@@ -67,6 +67,9 @@ func (w *wallet) changed(changes []store.Change) {
 			w.learn(c)
 			if c.Holder != "" && (i == 0 || c.Holder != changes[i-1].Holder) {
 				w.reconsider(c.Holder)
+				if c.Peer != 0 {
+					w.share.meet(c.Peer)
+				}
 			}
 		}
 	}
@@ -104,7 +107,7 @@ func (w *wallet) take(a *attempt, now store.Time) bool {
 		return false
 	}
 	a.want.Reserve = w.demand(now)
-	if a.entries = pick.Choose(&w.free, a.want, a.entryRoom[:0]); len(a.entries) == 0 {
+	if a.entries = w.choose(a.want, a.entryRoom[:0], now); len(a.entries) == 0 {
 		return false
 	}
 	a.Picks, a.sum = a.pickRoom[:0], token.Quantity{}
@@ -160,6 +163,7 @@ func (w *wallet) finish(a *attempt, outcome *rules.Claimed) {
 	w.claiming--
 	if outcome != nil {
 		w.lose(a, outcome)
+		w.share.count(outcome.Expires == 0)
 	}
 	won := outcome != nil && outcome.Expires != 0 && outcome.Repeated == nil
 	for _, e := range a.entries {

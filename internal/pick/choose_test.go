@@ -51,7 +51,7 @@ func TestChoose(t *testing.T) {
 		{"very many inputs", strategies, times(50_000, 1), 40_000, 50_000, 0, times(40_000, 1)},
 		{"sweeps dust", []Strategy{Balanced}, append(times(100, 1), 5000), 1000, 100, 0, append(times(11, 1), 5000)},
 		{"sweeps within the cap", []Strategy{Balanced}, append(times(100, 1), 5000), 1000, 3, 0, []uint64{1, 1, 5000}},
-		{"sweeps down to the reserve", []Strategy{Balanced}, append(times(100, 1), 5000), 1000, 100, 99, []uint64{1, 5000}},
+		{"sweeps down to the reserve", []Strategy{Balanced}, append(times(100, 1), 5000), 1000, 100, 99 - tidyTokens, []uint64{1, 5000}},
 		{"does not sweep", []Strategy{Fewest}, append(times(100, 1), 5000), 1000, 100, 0, []uint64{5000}},
 		{"smallest first", []Strategy{Smallest}, []uint64{1, 2, 3, 4, 50}, 5, 10, 0, []uint64{1, 2, 3}},
 		{"smallest that the cap allows", []Strategy{Smallest}, []uint64{1, 2, 3, 4, 50, 90}, 20, 3, 0, []uint64{1, 2, 50}},

@@ -21,7 +21,8 @@ const (
 
 // sweep adds dust to a pick that already covers the amount.
 func (s *Set[T]) sweep(r *Request, picked []*Item[T]) []*Item[T] {
-	spare := s.len - max(tidyTokens, r.Reserve)
+	// What is tidy for a quiet wallet is left on top of the reserve, for payers that nobody has seen yet.
+	spare := s.len - tidyTokens - r.Reserve
 	inputs := min(sweepInputs, r.MaxInputs, spare)
 	if len(picked) >= inputs {
 		return picked

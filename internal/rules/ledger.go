@@ -105,7 +105,7 @@ func (s *Settle) Apply(v store.View) (err error) {
 	}
 	s.Spent = len(s.Inputs)
 	rec.Closed, rec.Due = true, now
-	rec.Body = store.Body{Ref: rec.Ref, Inputs: slices.Clone(s.Inputs), Outputs: outputs}
+	rec.Body = store.Body{Ref: rec.Ref, Inputs: s.Inputs, Outputs: outputs}
 	v.PutRecord(rec)
 	return nil
 }

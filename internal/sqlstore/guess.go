@@ -86,7 +86,7 @@ func (s *Store) runGuessed(calls []*call) (left []*call) {
 		return left
 	}
 	g := &s.guesser
-	batch := g.sheet.batch(len(sent))
+	batch := g.sheet.batch(len(sent), s.id)
 	batch.GuessedAt = g.sheet.now
 	ctx, cancel := context.WithTimeout(context.Background(), batchTimeout)
 	defer cancel()
@@ -140,6 +140,9 @@ func (s *Store) publish(reply Reply) {
 	if reply.Gap || !whole {
 		s.watchers.Reset()
 		changes = changes[:0]
+	}
+	for i := range changes {
+		changes[i].Peer -= s.id
 	}
 	changes = g.sheet.changes(changes, reply.Failed)
 	s.watchers.Changed(changes)

@@ -47,7 +47,7 @@ func (im *importer) write(ctx context.Context, op store.Op) error {
 		} else if err := im.resolveOne(ctx, im.tx, &im.sheet, im.tms, op); err != nil {
 			return err
 		}
-		batch := im.sheet.batch(0)
+		batch := im.sheet.batch(0, im.id)
 		written, err := im.tx.Write(ctx, batch, false)
 		if err != nil {
 			return failure(ctx, err)

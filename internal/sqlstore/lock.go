@@ -214,7 +214,7 @@ func (s *Store) commit(ctx context.Context, mode Mode, calls []*call) ([]*call, 
 		})
 		rows.recheck(&sh)
 	})
-	if batch := sh.batch(1); err == nil && !batch.Empty() {
+	if batch := sh.batch(1, s.id); err == nil && !batch.Empty() {
 		var written bool
 		if written, err = s.writeLast(ctx, tx, batch); err == nil && !written {
 			err = errRaced

@@ -11,7 +11,7 @@ import (
 const (
 	stateBits    = 0b11
 	borrowedFlag = 1 << 2
-	// sameFlag leaves out the TMS, wallet and type, which are those of the change before.
+	// sameFlag leaves out the writer, TMS, wallet and type, which are those of the change before.
 	sameFlag = 1 << 3
 	// resetFlag stands alone, for more changes than are worth logging.
 	resetFlag = 1 << 7
@@ -38,7 +38,7 @@ func encodeNews(ops int, each func(func(op int, c store.Change))) [][]byte {
 			start = len(all)
 			all = append(all, news[op]...)
 		}
-		all = appendChange(all, &c, op == lastOp && c.TMS == last.TMS && c.Wallet == last.Wallet && c.Type == last.Type)
+		all = appendChange(all, &c, op == lastOp && c.Peer == last.Peer && c.TMS == last.TMS && c.Wallet == last.Wallet && c.Type == last.Type)
 		news[op], last, lastOp = all[start:], c, op
 	})
 	if len(all) > maxNewsBytes {
@@ -58,6 +58,7 @@ func appendChange(b []byte, c *store.Change, same bool) []byte {
 		b = append(b, flags|sameFlag)
 	} else {
 		b = appendField(appendField(appendField(append(b, flags), c.TMS), c.Wallet), c.Type)
+		b = binary.AppendUvarint(b, uint64(c.Peer)) //nolint:gosec // It is positive.
 	}
 	var amount [40]byte
 	b = appendField(appendField(appendField(b, c.ID.TxId), c.Amount.AppendBytes(amount[:0])), c.Holder)
@@ -77,6 +78,7 @@ func decodeNews(to []store.Change, news []byte) (changes []store.Change, ok bool
 		r.rest = r.rest[1:]
 		if flags&sameFlag == 0 {
 			c.TMS, c.Wallet, c.Type = r.text(c.TMS), r.text(c.Wallet), token.Type(r.text(string(c.Type)))
+			c.Peer = int64(r.number()) //nolint:gosec // As it was written.
 		}
 		c.ID.TxId = r.text(c.ID.TxId)
 		amount := r.field()

@@ -208,8 +208,8 @@ func (s *sheet) eachChange(visit func(op int, c store.Change)) {
 	}
 }
 
-// batch returns the writes, with the news of so many ops.
-func (s *sheet) batch(ops int) *Batch {
+// batch returns the writes, with the news of so many ops as made by writer.
+func (s *sheet) batch(ops int, writer int64) *Batch {
 	b := &Batch{Tokens: make([]TokenWrite, 0, len(s.tokens.list)), Records: make([]RecordWrite, 0, len(s.records.list))}
 	for i := range s.tokens.list {
 		if c := &s.tokens.list[i]; c.dirty {
@@ -234,7 +234,12 @@ func (s *sheet) batch(ops int) *Batch {
 		return compareRecords(RecordKey{a.TMS, a.New.Key}, RecordKey{b.TMS, b.New.Key})
 	})
 	if ops > 0 && len(b.Tokens)+len(b.Records)+len(s.wants) > 0 {
-		b.News = encodeNews(ops, s.eachChange)
+		b.News = encodeNews(ops, func(visit func(int, store.Change)) {
+			s.eachChange(func(op int, c store.Change) {
+				c.Peer = writer
+				visit(op, c)
+			})
+		})
 	}
 	return b
 }

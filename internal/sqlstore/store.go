@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,7 +16,9 @@ import (
 
 // Store is a store.Store on a Backend.
 type Store struct {
-	backend   Backend
+	backend Backend
+	// id tells this process apart in the news.
+	id        int64
 	watchers  store.Watchers
 	batchSize metrics.Histogram
 
@@ -44,6 +47,7 @@ func New(ctx context.Context, backend Backend, conns int, provider metrics.Provi
 	open, end := context.WithCancel(context.Background())
 	s := &Store{
 		backend: backend, side: make(slots, side), imports: make(slots, side/2), opened: time.Now(), open: open,
+		id: 1 + rand.Int64N(1<<28), //nolint:gosec // Not a secret.
 		batchSize: metrics.OrDiscard(provider).NewHistogram(metrics.HistogramOpts{
 			Namespace: "earmark", Name: "batch_size", Help: "Operations in one commit.",
 			Buckets: []float64{1, 2, 4, 8, 16, 32, 64, 128, 256, 512},

@@ -37,8 +37,9 @@ type backend struct {
 	// self marks the rows in the change log that this replica need not read.
 	self atomic.Int64
 	seen cursor
-	// trimmed is the second in which this replica last trimmed the log.
-	trimmed atomic.Int64
+	// trimmed is the second in which this replica last trimmed the log, and trimmedTo how far.
+	trimmed   atomic.Int64
+	trimmedTo atomic.Uint64
 }
 
 func (b *backend) rename() { b.self.Store(rand.Int64()) } //nolint:gosec // It only tells replicas apart.

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"slices"
 	"time"
@@ -45,7 +46,10 @@ func (b *backend) swap(ctx context.Context, conn *pgx.Conn, batch *sqlstore.Batc
 		rows := pgx.RowsFromResultReader(conn.TypeMap(), results.ResultReader())
 		if rows.Next() {
 			seen.snapshot = slices.Clone(rows.RawValues()[3])
-			err = rows.Scan((*int64)(&reply.Now), &reply.Failed, &reply.Missed, nil, &reply.News, &reply.Gap)
+			err = rows.Scan((*int64)(&reply.Now), &reply.Failed, &reply.Missed, nil, &reply.News, &reply.Gap, nil)
+			if to := rows.RawValues()[6]; to != nil {
+				b.trimmedTo.Store(binary.BigEndian.Uint64(to))
+			}
 		}
 		rows.Close()
 	}
@@ -64,12 +68,12 @@ func (b *backend) swapParams(batch *sqlstore.Batch, seen cursor) [][]byte {
 	)
 	records, tokens := batch.Records, batch.Tokens
 	p := &params{values: make([][]byte, 0, 35), buf: make([]byte, 0, 512+192*len(records)+128*len(tokens))}
-	second, end := time.Now().Unix(), 0
+	end := 0
 	scalar(p, bigint, b.self.Load())
 	p.bytes(seen.snapshot)
 	scalar(p, bigint, int64(seen.at))
 	scalar(p, bigint, int64(batch.GuessedAt))
-	scalar(p, boolean, !batch.Empty() && b.trimmed.Swap(second) != second)
+	p.bytes(b.trimFrom(batch))
 	p.bytes(slices.Concat(batch.News...))
 	array(p, integer, batch.News, func(part *[]byte) int { end += len(*part); return end })
 
@@ -107,6 +111,24 @@ func (b *backend) swapParams(batch *sqlstore.Batch, seen cursor) [][]byte {
 	array(p, text, tokens, func(w t) string { return string(w.New.Type) })
 	array(p, text, tokens, func(w t) string { return b.Amount(w.New.Amount) })
 	return p.values
+}
+
+// trimFrom returns where to trim the change log from, once a second, and else nil. Now and then it starts
+// over, for the rows of transactions that committed after the trimming had passed them.
+func (b *backend) trimFrom(batch *sqlstore.Batch) []byte {
+	const startOverSeconds = 600
+	if batch.Empty() {
+		return nil
+	}
+	second := time.Now().Unix()
+	last := b.trimmed.Swap(second)
+	if last == second {
+		return nil
+	}
+	if last/startOverSeconds != second/startOverSeconds {
+		b.trimmedTo.Store(0)
+	}
+	return binary.BigEndian.AppendUint64(nil, b.trimmedTo.Load())
 }
 
 func versionOf(version int64, void bool) int64 {

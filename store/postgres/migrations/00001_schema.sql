@@ -61,13 +61,14 @@ CREATE INDEX earmark_change_xid ON earmark_change (xid);
 -- Arrays are read by subscript: for small batches, unnesting so many costs more than the writes.
 -- +goose StatementBegin
 CREATE FUNCTION earmark_swap(
-    self bigint, seen pg_snapshot, seen_at bigint, guessed_at bigint, trim_log boolean, our_news bytea, news_ends int[],
+    self bigint, seen pg_snapshot, seen_at bigint, guessed_at bigint, trim_from xid8, our_news bytea, news_ends int[],
     r_new int, r_op int[], r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[],
     r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[],
     t_new int, t_op int[], t_tms text[], t_id text[], t_was bigint[], t_version bigint[],
     t_holder text[], t_expires bigint[], t_pinned boolean[], t_origin smallint[], t_frozen boolean[], t_reason text[],
     t_spender text[], t_spent_at bigint[], t_wallet text[], t_type text[], t_amount text[],
-    OUT clock bigint, OUT failed int[], OUT missed int[], OUT snapshot pg_snapshot, OUT their_news bytea, OUT gap boolean)
+    OUT clock bigint, OUT failed int[], OUT missed int[], OUT snapshot pg_snapshot, OUT their_news bytea, OUT gap boolean,
+    OUT trimmed_to xid8)
 LANGUAGE plpgsql
 -- Every statement is a loop of index look-ups, whatever the statistics say of tables that churn.
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = off
@@ -182,11 +183,14 @@ BEGIN
 
         IF our_news <> '' THEN
             INSERT INTO earmark_change (xid, at, source, news) VALUES (pg_current_xact_id(), clock, self, our_news);
-            -- The newest of the old rows stays, to show how far the log was trimmed.
-            IF trim_log AND pg_try_advisory_xact_lock('earmark_change'::regclass::oid::int, 0) THEN
-                DELETE FROM earmark_change WHERE xid < (
-                    SELECT max(xid) FROM earmark_change WHERE xid < (
-                        SELECT xid FROM earmark_change WHERE at > clock - kept ORDER BY xid LIMIT 1));
+            -- The newest of the old rows stays, to show how far the log was trimmed. The search begins where the
+            -- last one ended, since beside a long transaction the deleted rows would all be in its way.
+            IF trim_from IS NOT NULL AND pg_try_advisory_xact_lock('earmark_change'::regclass::oid::int, 0) THEN
+                trimmed_to := (
+                    SELECT xid FROM earmark_change WHERE xid >= trim_from AND xid < (
+                        SELECT xid FROM earmark_change WHERE xid >= trim_from AND at > clock - kept ORDER BY xid LIMIT 1)
+                    ORDER BY xid DESC LIMIT 1);
+                DELETE FROM earmark_change WHERE xid >= trim_from AND xid < trimmed_to;
             END IF;
         END IF;
     END IF;

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/earmark-go/earmark"
+	"github.com/earmark-go/earmark/config"
+	"github.com/earmark-go/earmark/internal/workload"
+	"github.com/earmark-go/earmark/selector/sherdlock"
+	"github.com/earmark-go/earmark/selector/simple"
+	"github.com/earmark-go/earmark/selector/tokenlockdb"
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+// opener makes one replica's door.
+type opener func(address string, s store.Store, settings config.Selector) (door workload.Door, shut func())
+
+func viaRoot(_ string, s store.Store, settings config.Selector) (workload.Door, func()) {
+	e := must(earmark.New(s, earmark.Config{Selector: settings}))
+	return e, func() { check(e.Close()) }
+}
+
+func viaSherdlock(_ string, s store.Store, settings config.Selector) (workload.Door, func()) {
+	return through(sherdlock.NewService(sherdlock.StoredTokens(s), tokenlockdb.NewStoreServiceManager(s), settings, nil), nil)
+}
+
+func viaSimple(_ string, s store.Store, settings config.Selector) (workload.Door, func()) {
+	return through(simple.NewService(simple.NewLockerProvider(s), settings), simple.StoredTokens(s, tms))
+}
+
+func viaWrapper(_ string, s store.Store, settings config.Selector) (workload.Door, func()) {
+	wrapped := simple.LockerProviderFunc(func(_, _, _ string) (simple.Locker, error) {
+		return struct{ simple.Locker }{simple.NewLocker(s, tms)}, nil
+	})
+	return through(simple.NewService(wrapped, settings), simple.StoredTokens(s, tms))
+}
+
+// viaOwnTable lets the deposited tokens play the application's table, and keeps the leases in another TMS.
+func viaOwnTable(address string, s store.Store, settings config.Selector) (workload.Door, func()) {
+	apart := simple.LockerProviderFunc(func(_, _, _ string) (simple.Locker, error) {
+		return simple.NewLocker(s, token.TMSID{Network: "leases"}), nil
+	})
+	table := ownTable{Fetcher: simple.StoredTokens(s, tms)}
+	if !strings.HasPrefix(address, "postgres") {
+		return through(simple.NewService(apart, settings), table.Fetcher)
+	}
+	table.pool = must(pgxpool.New(ctx, address))
+	door, shut := through(simple.NewService(apart, settings), table)
+	return door, func() {
+		shut()
+		table.pool.Close()
+	}
+}
+
+// ownTable checks a pick with one query, as an application would.
+type ownTable struct {
+	token.Fetcher
+	pool *pgxpool.Pool
+}
+
+func (t ownTable) Unspent(ctx context.Context, ids []token.ID) ([]token.ID, error) {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = id.String()
+	}
+	rows, _ := t.pool.Query(ctx, "SELECT (SELECT id FROM earmark_token WHERE tms = $1 AND id = name) FROM unnest($2::text[]) AS name", tms.String(), names)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (token.ID, error) {
+		var name string
+		if err := row.Scan(&name); err != nil {
+			return token.ID{}, err
+		}
+		return token.ParseID(name)
+	})
+}
+
+// managerDoor serves the workloads that only select and release.
+type managerDoor struct {
+	workload.Door
+	manager token.SelectorManager
+}
+
+func through(service token.SelectorService, fetcher token.Fetcher) (workload.Door, func()) {
+	return managerDoor{manager: must(service.SelectorManager(&token.TMS{ID: tms, Fetcher: fetcher}))}, service.Shutdown
+}
+
+func (d managerDoor) Select(ctx context.Context, r earmark.SelectRequest) (earmark.Selection, error) {
+	selector, err := d.manager.NewSelector(r.Tx)
+	if err != nil {
+		return earmark.Selection{}, err
+	}
+	defer selector.Close()
+	ids, sum, err := selector.Select(ctx, token.Wallet(r.Wallet), r.Amount.Decimal(), r.Type)
+	picked := earmark.Selection{Tx: r.Tx, Sum: sum, Tokens: make([]token.Token, len(ids))}
+	for i, id := range ids {
+		picked.Tokens[i].ID = *id
+	}
+	return picked, err
+}
+
+func (d managerDoor) Release(ctx context.Context, r earmark.ReleaseRequest) (earmark.Released, error) {
+	return earmark.Released{}, d.manager.Unlock(ctx, r.Tx)
+}

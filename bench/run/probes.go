@@ -1,0 +1,118 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/earmark-go/earmark"
+	"github.com/earmark-go/earmark/store/memory"
+	"github.com/earmark-go/earmark/token"
+)
+
+func output(program string, args ...string) string {
+	cmd := exec.Command(program, args...)
+	cmd.Stderr = os.Stderr
+	return strings.TrimSpace(string(must(cmd.Output())))
+}
+
+func seconds(work func()) float64 {
+	start := time.Now()
+	work()
+	return time.Since(start).Seconds()
+}
+
+func baseline(workload string, connections int) probe {
+	return func() float64 {
+		address, remove := newDatabase()
+		defer remove()
+		whole := strconv.Itoa(int(max(duration.Seconds(), 1)))
+		return must(strconv.ParseFloat(output("baseline/run", address, workload, strconv.Itoa(connections), whole), 64))
+	}
+}
+
+var nsPerOp = regexp.MustCompile(`([\d.]+) ns/op`)
+
+// goBench compares two of this module's Go benchmarks.
+func goBench(name, group, ours, peer string) row {
+	of := func(who string) probe {
+		return func() float64 {
+			text := output("go", "test", "-run", "^$", "-bench", group+"^"+who+"$", "-benchtime", (*duration / 2).String(), ".")
+			return 1e9 / must(strconv.ParseFloat(nsPerOp.FindStringSubmatch(text)[1], 64))
+		}
+	}
+	return row{name: name, unit: "/s", ours: of(ours), peerName: peer, peer: of(peer)}
+}
+
+// oneShot times whole processes, each of which starts with nothing cached.
+func oneShot(on backend) (large, small probe) {
+	of := func(n int) probe {
+		return func() float64 {
+			dir := must(os.MkdirTemp("", "earmark-bench"))
+			defer os.RemoveAll(dir)
+			program := filepath.Join(dir, "earmark")
+			output("go", "-C", "..", "build", "-o", program, "./cmd/earmark")
+			address, stores, remove := on.replicate()
+			defer remove()
+			check(fill(stores[0], n).Close())
+			times := make([]float64, 15)
+			for i := range times {
+				times[i] = seconds(func() {
+					output(program, "select", "w0", strconv.Itoa(100+50*i), "BENCH", "--store", address, "--tms", tms.String())
+				})
+			}
+			slices.Sort(times)
+			return 1000 * times[len(times)/2]
+		}
+	}
+	return of(million), of(100)
+}
+
+func deposit(on backend) probe {
+	return func() float64 {
+		_, stores, remove := on.replicate()
+		defer remove()
+		return seconds(func() { check(fill(stores[0], million).Close()) })
+	}
+}
+
+// copyIn times PostgreSQL's own COPY of the same tokens into the same table.
+func copyIn() float64 {
+	address, _, remove := onPostgres.replicate()
+	defer remove()
+	conn := must(pgx.Connect(ctx, address))
+	defer conn.Close(ctx)
+	var text bytes.Buffer
+	for t := range tokens(million) {
+		text.WriteString(strings.Join([]string{"1\t0\t0\t1\tf\tf", tms.String(), t.ID.String(), t.Wallet, string(t.Type), t.Amount.Decimal(), "\t\t\n"}, "\t"))
+	}
+	return seconds(func() { must(conn.PgConn().CopyFrom(ctx, &text, "COPY earmark_token FROM STDIN")) })
+}
+
+func heapBytes() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+// indexBytes uses the memory store, whose ids the index shares.
+func indexBytes() float64 {
+	e := fill(memory.New(), million)
+	defer e.Close()
+	before := heapBytes()
+	for start := time.Now(); time.Since(start) < 2**duration; {
+		must(e.Select(ctx, earmark.SelectRequest{TMS: tms, Tx: "tx", Wallet: "w0", Type: "BENCH", Amount: token.NewQuantity(500)}))
+		must(e.Release(ctx, earmark.ReleaseRequest{TMS: tms, Tx: "tx"}))
+	}
+	return (heapBytes() - before) / million
+}

@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"github.com/earmark-go/earmark/internal/pick"
+	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
+)
+
+const (
+	// A lost claim adds lossWeight to a wallet's strain and a won one takes one off, so it grows while
+	// more than one claim in twenty is lost. At maxStrain the replicas share the wallet out.
+	lossWeight, maxStrain = 20, 80
+	// peerTime is how long a replica counts as paying from a wallet after its last claim.
+	peerTime = 2 * time.Second
+	maxPeers = 63
+	// modestInputs is a pick that is not worth comparing with what the whole wallet offers.
+	modestInputs = 12
+	// Dividing again reads the whole index, so it waits this long for each token in it.
+	restPerToken = 5 * time.Microsecond
+)
+
+// share is the part of a wallet's free tokens that this replica prefers. Replicas that see the same wallet
+// want the same best tokens. So those that keep losing claims to each other deal the tokens out by a hash
+// of their ids, which takes no agreement: each knows the others from the changes that they make.
+type share struct {
+	tokens pick.Set[slot]
+	// This replica is number rank of parts. With no parts, there is no share.
+	rank, parts uint64
+	strain      int
+	peers       []peer
+	next        store.Time
+}
+
+type peer struct {
+	id   int64
+	seen bool
+	// until is when it is forgotten, unless it has been seen again.
+	until store.Time
+}
+
+func (s *share) has(id token.ID) bool {
+	if s.parts == 0 {
+		return false
+	}
+	// FNV-1a, since every replica must get the same.
+	hash := 14695981039346656037 ^ id.Index*0x9e3779b97f4a7c15
+	for i := range len(id.TxId) {
+		hash = (hash ^ uint64(id.TxId[i])) * 1099511628211
+	}
+	return hash>>32%s.parts == s.rank
+}
+
+func (s *share) meet(id int64) {
+	if i := slices.IndexFunc(s.peers, func(p peer) bool { return p.id == id }); i >= 0 {
+		s.peers[i].seen = true
+	} else if len(s.peers) < maxPeers {
+		s.peers = append(s.peers, peer{id: id, seen: true})
+	}
+}
+
+func (s *share) count(lost bool) {
+	if lost {
+		s.strain = min(s.strain+lossWeight, 2*maxStrain)
+	} else {
+		s.strain = max(s.strain-1, 0)
+	}
+}
+
+// divide brings the share in line with the replicas that pay from the wallet now.
+func (x *index) divide(now store.Time) {
+	s := &x.share
+	if now < s.next || s.parts == 0 && s.strain < maxStrain {
+		return
+	}
+	var rank, parts uint64
+	for i := range s.peers {
+		if p := &s.peers[i]; p.seen {
+			p.seen, p.until = false, now.Add(peerTime)
+		}
+	}
+	s.peers = slices.DeleteFunc(s.peers, func(p peer) bool { return p.until <= now })
+	for _, p := range s.peers {
+		if parts = uint64(len(s.peers)) + 1; p.id < 0 {
+			rank++
+		}
+	}
+	if s.next = now.Add(peerTime / 20); rank == s.rank && parts == s.parts {
+		return
+	}
+	s.tokens, s.rank, s.parts = pick.Set[slot]{}, rank, parts
+	for e := range x.free.All() {
+		if s.has(e.Value.id) {
+			s.tokens.Add(e)
+		}
+	}
+	s.next = s.next.Add(time.Duration(x.free.Len()) * restPerToken)
+}
+
+// choose picks from the share if there is one and that pays about as well.
+func (x *index) choose(want pick.Request, into []*entry, now store.Time) []*entry {
+	x.divide(now)
+	s := &x.share
+	if s.parts == 0 || want.Strategy != pick.Balanced {
+		return pick.Choose(&x.free, want, into)
+	}
+	part := want
+	part.Reserve /= int(s.parts) //nolint:gosec // There are few.
+	own := pick.Choose(&s.tokens, part, into)
+	if len(own) > 0 && len(own) <= modestInputs {
+		return own
+	}
+	if all := pick.Choose(&x.free, want, nil); len(own) == 0 || len(all) < len(own) {
+		return all
+	}
+	return own
+}
+
+func (x *index) addFree(e *entry) {
+	if x.free.Add(e); x.share.has(e.Value.id) {
+		x.share.tokens.Add(e)
+	}
+}
+
+func (x *index) removeFree(e *entry) {
+	if x.free.Remove(e); x.share.has(e.Value.id) {
+		x.share.tokens.Remove(e)
+	}
+}
