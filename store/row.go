@@ -82,6 +82,8 @@ type TokenQuery struct {
 	Wallet *string
 	Type   token.Type
 	Order  Order
+	// FreeAt, if not zero, leaves out the tokens that are held at that time.
+	FreeAt Time
 	// After, if not nil, is where the list resumes. It must match Wallet and Type.
 	After *token.Token
 	// Limit, if not zero, is the most rows to yield.

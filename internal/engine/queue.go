@@ -66,7 +66,7 @@ func (w *wallet) arrive() uint32 {
 	if w.engine.foreign {
 		w.tick++
 	} else if w.loaded && !w.complete {
-		w.grow()
+		w.fill()
 	}
 	return w.tick
 }

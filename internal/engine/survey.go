@@ -13,10 +13,8 @@ import (
 const (
 	// firstPage is how many of its largest tokens are read when a wallet is first used.
 	firstPage = 512
-	// growth is the factor by which a read that was too short, or an index that stays in use, grows.
+	// growth is the factor by which a read that was too short grows.
 	growth = 8
-	// fillPage bounds how long one step of filling an index occupies the store.
-	fillPage = 4096
 	// readTimeout keeps a stalled read from blocking its wallet for good.
 	readTimeout = time.Minute
 )
@@ -80,7 +78,7 @@ func (w *wallet) survey(ctx context.Context, questions []question, r read, limit
 	if e.foreign {
 		t.keep = e.Settings.FetcherCacheSize
 	}
-	more, err := w.scan(ctx, store.Descending, nil, limit, t.add)
+	more, err := w.scan(ctx, store.TokenQuery{Order: store.Descending, Limit: limit}, t.add)
 	var near []store.Change
 	if err == nil && more && cold {
 		near, err = w.near(ctx, questions[0].amount)
@@ -127,82 +125,14 @@ func (q question) answer(start uint32, verdict error) {
 	}
 }
 
-// near reads the tokens around an amount and the smallest, so that the first pick from a large wallet
-// is as good as one from all of it.
-func (w *wallet) near(ctx context.Context, amount token.Quantity) (rows []store.Change, err error) {
-	add := func(c store.Change) { rows = append(rows, c) }
-	at := &token.Token{Wallet: w.key.Wallet, Type: w.key.Type, Amount: amount}
-	if _, err = w.scan(ctx, store.Ascending, at, firstPage/4, add); err != nil {
-		return nil, err
-	}
-	if _, err = w.scan(ctx, store.Descending, at, firstPage/4, add); err != nil {
-		return nil, err
-	}
-	_, err = w.scan(ctx, store.Ascending, nil, firstPage/4, add)
-	return rows, err
-}
-
-func (w *wallet) scan(ctx context.Context, order store.Order, after *token.Token, limit int, yield func(store.Change)) (more bool, err error) {
-	q := store.TokenQuery{TMS: w.key.TMS, Wallet: &w.key.Wallet, Type: w.key.Type, Order: order, After: after, Limit: limit}
+func (w *wallet) scan(ctx context.Context, q store.TokenQuery, yield func(store.Change)) (more bool, err error) {
+	q.TMS, q.Wallet, q.Type = w.key.TMS, &w.key.Wallet, w.key.Type
 	return w.engine.Source.Scan(ctx, q, func(c store.Change) {
 		if c.Borrowed && !w.engine.foreign {
 			c.State = store.Gone
 		}
 		yield(c)
 	})
-}
-
-// grow reads more of a large wallet in the background. It reads firstPage tokens for each select that the
-// wallet has served, so the work follows the requests.
-func (w *wallet) grow() {
-	e := w.engine
-	if n := w.selects; w.filling || n < growth || n&(n-1) != 0 || e.ctx.Err() != nil {
-		return
-	}
-	budget := min(w.selects*firstPage, e.Settings.FetcherCacheSize-e.Settings.FetcherCacheSize/4)
-	if budget < 3*w.len() && w.len() > fillPage {
-		return
-	}
-	w.filling = true
-	start := w.beginRead()
-	e.reads.Go(func() {
-		complete := w.fill(start, budget)
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		if complete {
-			w.sweep(start)
-			w.complete = true
-		}
-		w.filling = false
-		w.endRead()
-	})
-}
-
-// fill reports whether it reached the wallet's end. If it fails, the index stays as good as it was.
-func (w *wallet) fill(start uint32, budget int) (complete bool) {
-	ctx, cancel := context.WithTimeout(w.engine.ctx, readTimeout)
-	defer cancel()
-	var (
-		after *token.Token
-		rows  []store.Change
-	)
-	for ; budget > 0; budget -= fillPage {
-		rows = rows[:0]
-		more, err := w.scan(ctx, store.Descending, after, min(budget, fillPage), func(c store.Change) { rows = append(rows, c) })
-		w.mu.Lock()
-		stop := err != nil || w.dropped
-		if !stop {
-			w.merge(rows, read{start: start})
-			w.dispatch()
-		}
-		w.mu.Unlock()
-		if stop || !more {
-			return !stop
-		}
-		w.engine.evict()
-		after = new(rows[len(rows)-1].Token)
-	}
-	return false
 }
 
 func (w *wallet) beginRead() (start uint32) {

@@ -25,7 +25,7 @@ type wallet struct {
 
 	mu sync.Mutex // guards the rest, and the waiters in queue; the store is never called under it
 	index
-	// loaded allows picks. complete says that the index has the whole wallet.
+	// loaded allows picks. complete says that the index has all the free tokens.
 	loaded, complete bool
 	used, dropped    bool
 	selects          int
@@ -45,7 +45,7 @@ type wallet struct {
 	reading    int
 	gone       map[uint64]int64
 	surveying  bool
-	filling    bool
+	explorer   explorer
 	stopSurvey context.CancelFunc
 
 	// peaks is the most payers seen in this window and in the one before.
@@ -121,7 +121,9 @@ func (w *wallet) take(a *attempt, now store.Time) bool {
 		a.Picks, a.sum = append(a.Picks, p), a.sum.Add(e.Amount)
 		w.hold(e, now.Add(a.TTL)).claim = a.ID
 	}
-	w.claiming++
+	if w.claiming++; !w.complete && a.sum != a.want.Amount {
+		w.explore(a.want.Amount)
+	}
 	return true
 }
 

@@ -119,3 +119,11 @@ func (s *Set[T]) balance(b *block[T]) {
 		}
 	}
 }
+
+// Largest returns the greatest amount, or zero if the set is empty.
+func (s *Set[T]) Largest() token.Quantity {
+	if s.len == 0 {
+		return token.Quantity{}
+	}
+	return s.largest().amount()
+}

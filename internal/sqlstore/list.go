@@ -112,6 +112,9 @@ func (s *Store) Tokens(ctx context.Context, tq store.TokenQuery, yield func(*sto
 	if tq.Type != "" {
 		q.where("type = ", string(tq.Type))
 	}
+	if tq.FreeAt != 0 {
+		q.where("NOT pinned AND expires <= ", int64(tq.FreeAt))
+	}
 	if tq.Order == store.Spent {
 		q.conditions = append(q.conditions, "spender <> ''")
 	} else {

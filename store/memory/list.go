@@ -28,6 +28,8 @@ func (m *memory) Tokens(ctx context.Context, q store.TokenQuery, yield func(*sto
 			return q.Order == store.Spent
 		case q.Type != "" && row.Type != q.Type:
 			return q.Order == store.Spent || q.Wallet == nil
+		case q.FreeAt != 0 && row.Held(q.FreeAt):
+			return true
 		case q.After != nil && row.ID == q.After.ID && (q.Order == store.Spent || row.Token == *q.After):
 			return true
 		}

@@ -65,7 +65,8 @@ func open(ctx context.Context, path string, mustExist bool) (*backend, error) {
 		return nil, store.ErrNoDatabase
 	}
 	settings := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		"busy_timeout(1000)", "synchronous(FULL)", "fullfsync(ON)", "wal_autocheckpoint(4000)", "journal_size_limit(33554432)",
+		"busy_timeout(1000)", "synchronous(FULL)", "fullfsync(ON)", "temp_store(MEMORY)",
+		"wal_autocheckpoint(4000)", "journal_size_limit(33554432)",
 	}}
 	dsn := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: settings.Encode()}
 	db, err := sql.Open("sqlite", dsn.String())
@@ -83,7 +84,7 @@ func open(ctx context.Context, path string, mustExist bool) (*backend, error) {
 		b.writer, err = newConn(ctx, db)
 	}
 	if err == nil {
-		_, err = b.writer.exec("PRAGMA cache_size = -65536")
+		_, err = b.writer.exec("PRAGMA cache_size = -262144")
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
