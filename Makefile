@@ -17,9 +17,10 @@ dist:
 			-o dist/earmark-$${p%/*}-$${p#*/} ./cmd/earmark || exit; \
 	done
 
-# SQLite is translated C behind a lock of our own. Under the race detector it would take most of the time.
+# SQLite itself is translated C, on which the race detector would spend most of the time. Exempt no other
+# package: one that instantiates a generic type of the standard library causes false reports everywhere.
 test:
-	scripts/with-servers scripts/test-no-skips -race -count=1 -timeout 30m '-gcflags=modernc.org/...=-race=false -d=checkptr=0' $(TESTS)
+	scripts/with-servers scripts/test-no-skips -race -count=1 -timeout 30m '-gcflags=modernc.org/sqlite/lib=-race=false -d=checkptr=0' $(TESTS)
 
 # What `make bench` passes to bench/run, as in: make bench BENCH='-only PostgreSQL.hot'
 bench:

@@ -2,8 +2,8 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
-	"log"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -46,7 +46,7 @@ func play(on backend, o options, open opener, prepare func(store.Store)) workloa
 	}
 	result := must(w.Run(ctx, tms, books, doors...))
 	if result.Failed > 0 {
-		log.Fatalf("%s on %s: %d operations failed: %s", o.Name, on.name, result.Failed, result.FirstError)
+		check(fmt.Errorf("%s on %s: %d operations failed: %s", o.Name, on.name, result.Failed, result.FirstError))
 	}
 	return result
 }
@@ -75,7 +75,8 @@ func leaseMillion(s store.Store) {
 	e := fill(s, million)
 	defer e.Close()
 	var ids []token.ID
-	for t := range tokens(million) {
+	for t, err := range tokens(million) {
+		check(err)
 		ids = append(ids, t.ID)
 	}
 	var locks errgroup.Group

@@ -70,17 +70,18 @@ func storeRows(on backend) []row {
 			beside("hot, 1 caller", options{Name: "hot", Callers: 1}, "hot", 1),
 		)
 	}
+	large := 3 * *duration // the timing includes most of the exploring of a large wallet
 	return append(list,
 		once(beside("pay, amounts × 1,000", options{Name: "pay", Scale: 1000, Seed: 7}, "hot", 32)),
 		once(beside("bulk", options{Name: "bulk"}, "", 0)),
 		once(beside("ledger (ceiling 1,280)", options{Name: "ledger", Duration: 3 * *duration}, "", 0)),
 		row{name: on.name + " scarce", unit: "ms", ours: func() float64 { return 1000 * play(on, options{Name: "scarce"}, viaRoot, nil).ElapsedSeconds }},
 		noisy(on),
-		ownHot("whale", rate(on, options{Name: "whale"}, viaRoot)),
+		ownHot("whale", rate(on, options{Name: "whale", Duration: large}, viaRoot)),
 		ownHot("hot, heavy-tailed amounts", rate(on, options{Name: "hot", Amounts: workload.HeavyTailed, Seed: 11}, viaRoot)),
 		ownHot("hot, 256-bit amounts", rate(on, options{Name: "hot", Amounts: workload.Wide, Seed: 12}, viaRoot)),
-		ownHot("spread over 100,000 wallets of 10", rate(on, options{Name: "spread", Wallets: 100_000, Tokens: 10, Seed: 13}, viaRoot)),
-		ownHot("hot, a million of its tokens leased", func() float64 { return play(on, options{Name: "hot"}, viaRoot, leaseMillion).OpsPerSecond }),
+		ownHot("spread over 100,000 wallets of 3", rate(on, options{Name: "spread", Wallets: 100_000, Tokens: 3, Seed: 13}, viaRoot)),
+		ownHot("hot, a million of its tokens leased", func() float64 { return play(on, options{Name: "hot", Duration: large}, viaRoot, leaseMillion).OpsPerSecond }),
 	)
 }
 
