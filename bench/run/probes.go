@@ -94,7 +94,7 @@ func copyIn() float64 {
 	var text bytes.Buffer
 	for t, err := range tokens(million) {
 		check(err)
-		text.WriteString(strings.Join([]string{"1\t0\t0\t1\tf\tf", tms.String(), t.ID.String(), t.Wallet, string(t.Type), t.Amount.Decimal(), "\t\t\n"}, "\t"))
+		text.WriteString(strings.Join([]string{"1\t0\t0\t1\tf\tf\t", tms.String(), t.ID.String(), t.Wallet, string(t.Type), t.Amount.Decimal(), "\t\n"}, "\t"))
 	}
 	return seconds(func() { must(conn.PgConn().CopyFrom(ctx, &text, "COPY earmark_token FROM STDIN")) })
 }

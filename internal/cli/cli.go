@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,6 +59,10 @@ type grammar struct {
 
 // Main runs the process's command line, and returns its exit status.
 func Main() int {
+	// With a small heap and many goroutines, the collector would run all the time. This is never touched,
+	// so it takes no memory, but it counts towards the heap at which a collection starts.
+	ballast := make([]byte, 32<<20)
+	defer runtime.KeepAlive(ballast)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"hash/maphash"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -30,7 +31,8 @@ type slot struct {
 // hold keeps a token from being picked.
 type hold struct {
 	*entry
-	until  store.Time
+	until store.Time
+	// holder is only needed behind a Locker that is not ours, where no change comes from a peer.
 	holder string
 	// claim is set while a request of this process is claiming the token.
 	claim uint64
@@ -92,14 +94,17 @@ func (x *index) set(e *entry, c *store.Change) {
 	}
 	if e == nil {
 		e = &entry{Amount: c.Amount, Tie: x.tie(c.ID), Value: slot{id: c.ID}}
+		if c.Peer != 0 {
+			e.Value.id.TxId = strings.Clone(c.ID.TxId)
+		}
 		x.addFree(e)
 		x.size.Add(1)
 	}
 	e.Value.version, e.Value.seen = c.Version, x.tick
 	if c.Until == 0 {
 		x.release(e, true)
-	} else {
-		x.hold(e, c.Until).holder = c.Holder
+	} else if h := x.hold(e, c.Until); c.Peer == 0 {
+		h.holder = c.Holder
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"sync"
 	"time"
 
 	"github.com/earmark-go/earmark/internal/pick"
@@ -50,6 +51,8 @@ type attempt struct {
 	entryRoom [8]*entry
 	pickRoom  [2]rules.Pick
 }
+
+var attempts = sync.Pool{New: func() any { return new(attempt) }}
 
 // Select leases tokens that cover r.Amount. If it fails, it holds nothing.
 func (e *Engine) Select(ctx context.Context, r *Request) (Result, error) {
@@ -108,7 +111,12 @@ func (e *Engine) run(ctx context.Context, r *Request) (Result, error) {
 			for i := range tokens {
 				tokens[i] = a.Picks[i].Token
 			}
-			return Result{Tokens: tokens, Sum: a.sum, Change: a.Change, Expires: a.Expires}, nil
+			result := Result{Tokens: tokens, Sum: a.sum, Change: a.Change, Expires: a.Expires}
+			if q == nil { // nothing else can have kept it
+				*a = attempt{}
+				attempts.Put(a)
+			}
+			return result, nil
 		}
 	}
 }
@@ -126,7 +134,8 @@ func repeat(c *rules.Claimed, err error) (Result, error) {
 }
 
 func (e *Engine) newAttempt(r *Request, want pick.Request, ttl time.Duration) *attempt {
-	a := &attempt{want: want}
+	a := attempts.Get().(*attempt)
+	a.want = want
 	a.Tx, a.ID, a.Wallet, a.Type = r.Tx, ClaimID(), r.Wallet, r.Type
 	a.TTL, a.Quota = ttl, e.Settings.MaxLocksPerWallet
 	if r.RepeatKey != "" {

@@ -11,8 +11,11 @@ import (
 
 const (
 	// A lost claim adds lossWeight to a wallet's strain and a won one takes one off, so it grows while
-	// more than one claim in twenty is lost. At maxStrain the replicas share the wallet out.
-	lossWeight, maxStrain = 20, 80
+	// more than one claim in ten is lost. At maxStrain the replicas share the wallet out.
+	lossWeight, maxStrain = 9, 200
+	// A share makes picks a little worse, so it is given up to see whether it is still needed. Each time
+	// that it was, it is kept for longer.
+	firstTenure, longestTenure = 250 * time.Millisecond, time.Minute
 	// peerTime is how long a replica counts as paying from a wallet after its last claim.
 	peerTime = 2 * time.Second
 	maxPeers = 63
@@ -31,7 +34,8 @@ type share struct {
 	rank, parts uint64
 	strain      int
 	peers       []peer
-	next        store.Time
+	tenure      time.Duration
+	next, ends  store.Time
 }
 
 type peer struct {
@@ -72,7 +76,16 @@ func (s *share) count(lost bool) {
 // divide brings the share in line with the replicas that pay from the wallet now.
 func (x *index) divide(now store.Time) {
 	s := &x.share
-	if now < s.next || s.parts == 0 && s.strain < maxStrain {
+	switch {
+	case now < s.next, s.parts == 0 && s.strain < maxStrain:
+		return
+	case s.parts == 0:
+		if s.tenure = min(4*s.tenure, longestTenure); now > s.ends.Add(s.tenure) {
+			s.tenure = firstTenure
+		}
+		s.ends = now.Add(s.tenure)
+	case now > s.ends:
+		s.tokens, s.rank, s.parts, s.strain = pick.Set[slot]{}, 0, 0, 0
 		return
 	}
 	var rank, parts uint64

@@ -32,7 +32,7 @@ var (
 // Backend is one kind of SQL database.
 type Backend interface {
 	// Swap commits each op of b whose rows all have the expected versions, and reads the change log.
-	// It is called by one goroutine at a time.
+	// It is called by one goroutine at a time, and may reorder the writes that are not inserts.
 	Swap(ctx context.Context, b *Batch) (Reply, error)
 	Begin(ctx context.Context, mode Mode) (Tx, error)
 	// Query runs one SELECT and calls each for its rows, until that returns false.

@@ -10,14 +10,11 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-// memoSize is how many rows, and how many records, one generation of a memo keeps.
-const memoSize = 32 << 10
-
 // guesser is the base of the guessing lane. Whatever it has no idea of, it takes to be absent.
 type guesser struct {
 	mu      sync.Mutex // guards the memos
-	tokens  memo[TokenKey, store.Row]
-	records memo[RecordKey, store.Record]
+	tokens  Memo[TokenKey, store.Row]
+	records Memo[RecordKey, store.Record]
 
 	// Only the lane uses these.
 	claim   store.Claim
@@ -31,13 +28,13 @@ func (g *guesser) token(key TokenKey) store.Row {
 			return row
 		}
 	}
-	row := g.tokens.get(key)
+	row := g.tokens.Get(key)
 	row.ID = key.ID
 	return row
 }
 
 func (g *guesser) record(key RecordKey) store.Record {
-	rec := g.records.get(key)
+	rec := g.records.Get(key)
 	rec.Key = key.Key
 	return rec
 }
@@ -49,34 +46,12 @@ func (g *guesser) remember(sh *sheet, failed []int) {
 	defer g.mu.Unlock()
 	for i := range sh.tokens.list {
 		c := &sh.tokens.list[i]
-		g.tokens.set(c.key, &c.new, c.new.Holder != "" && keep(c.op))
+		g.tokens.Set(c.key, &c.new, c.new.Holder != "" && keep(c.op))
 	}
 	for i := range sh.records.list {
 		c := &sh.records.list[i]
-		g.records.set(c.key, &c.new, !c.new.Closed && !c.new.Void() && keep(c.op))
+		g.records.Set(c.key, &c.new, !c.new.Closed && !c.new.Void() && keep(c.op))
 	}
-}
-
-// memo is a map that forgets its older half when it is full.
-type memo[K comparable, V any] struct{ young, old map[K]V }
-
-func (m *memo[K, V]) get(key K) V {
-	if v, ok := m.young[key]; ok {
-		return v
-	}
-	return m.old[key]
-}
-
-func (m *memo[K, V]) set(key K, v *V, keep bool) {
-	if !keep {
-		delete(m.young, key)
-		delete(m.old, key)
-		return
-	}
-	if m.young == nil || len(m.young) == memoSize {
-		m.young, m.old = map[K]V{}, m.young
-	}
-	m.young[key] = *v
 }
 
 // runGuessed sends the calls whose rows can be guessed, and passes the others to the locking lane.

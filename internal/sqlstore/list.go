@@ -155,11 +155,11 @@ func (s *Store) Records(ctx context.Context, rq store.RecordQuery) (page []store
 		q.where("tms = ", rq.TMS)
 	}
 	if rq.Closed {
-		q.conditions[0] = "closed"
+		q.conditions[0] = "closed AND kind = 0" // only transactions close
 	} else {
 		q.orderBy("created", resumes, int64(after.Created))
+		q.orderBy("kind", resumes, int64(after.Kind))
 	}
-	q.orderBy("kind", resumes, int64(after.Kind))
 	q.orderBy("name", resumes, after.Name)
 	if rq.DueBy != 0 {
 		q.where("due <= ", int64(rq.DueBy))

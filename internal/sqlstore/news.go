@@ -25,7 +25,7 @@ var resetNews = []byte{resetFlag}
 func encodeNews(ops int, each func(func(op int, c store.Change))) [][]byte {
 	news := make([][]byte, ops)
 	var (
-		all    = make([]byte, 0, 128*ops)
+		all    = make([]byte, 0, 192*ops)
 		last   store.Change
 		lastOp = -1
 		start  int
@@ -69,20 +69,21 @@ func appendField[T ~string | []byte](b []byte, field T) []byte {
 	return append(binary.AppendUvarint(b, uint64(len(field))), field...)
 }
 
-// decodeNews appends the changes in news. It reports false if the reader must reset instead.
+// decodeNews appends the changes in news, whose names all share one copy of it. It reports false if the
+// reader must reset instead.
 func decodeNews(to []store.Change, news []byte) (changes []store.Change, ok bool) {
-	r := reader{rest: news}
+	r := reader{rest: news, all: string(news)}
 	var c store.Change
 	for len(r.rest) > 0 {
 		flags := r.rest[0]
 		r.rest = r.rest[1:]
 		if flags&sameFlag == 0 {
-			c.TMS, c.Wallet, c.Type = r.text(c.TMS), r.text(c.Wallet), token.Type(r.text(string(c.Type)))
+			c.TMS, c.Wallet, c.Type = r.text(), r.text(), token.Type(r.text())
 			c.Peer = int64(r.number()) //nolint:gosec // As it was written.
 		}
-		c.ID.TxId = r.text(c.ID.TxId)
+		c.ID.TxId = r.text()
 		amount := r.field()
-		c.Holder = r.text(c.Holder)
+		c.Holder = r.text()
 		c.ID.Index, c.Version, c.Until = r.number(), int64(r.number()), store.Time(r.number()) //nolint:gosec // As they were written.
 		if r.bad || flags&resetFlag != 0 || len(amount) > token.MaxPrecision/8 {
 			return to, false
@@ -94,6 +95,7 @@ func decodeNews(to []store.Change, news []byte) (changes []store.Change, ok bool
 }
 
 type reader struct {
+	all  string
 	rest []byte
 	bad  bool
 }
@@ -113,10 +115,8 @@ func (r *reader) field() (field []byte) {
 	return field
 }
 
-// text returns likely if the field equals it, which saves a copy.
-func (r *reader) text(likely string) string {
-	if field := r.field(); string(field) != likely {
-		return string(field)
-	}
-	return likely
+func (r *reader) text() string {
+	size := len(r.field())
+	end := len(r.all) - len(r.rest)
+	return r.all[end-size : end]
 }

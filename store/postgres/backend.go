@@ -35,8 +35,9 @@ type backend struct {
 	// pooled says that a pooler stands before the database, so a session keeps no prepared statement.
 	pooled bool
 	// self marks the rows in the change log that this replica need not read.
-	self atomic.Int64
-	seen cursor
+	self   atomic.Int64
+	seen   cursor
+	places places
 	// trimmed is the second in which this replica last trimmed the log, and trimmedTo how far.
 	trimmed   atomic.Int64
 	trimmedTo atomic.Uint64
@@ -57,12 +58,13 @@ func (b *backend) Swap(ctx context.Context, batch *sqlstore.Batch) (sqlstore.Rep
 		return sqlstore.Reply{}, err
 	}
 	defer conn.Release()
-	reply, seen, err := b.swap(ctx, conn.Conn(), batch, b.seen, false)
+	out, err := b.swap(ctx, conn.Conn(), batch, b.places.recall(batch), b.seen, false)
 	if err != nil {
 		return sqlstore.Reply{}, b.classify(err, true)
 	}
-	b.seen = seen
-	return reply, nil
+	b.seen = out.seen
+	b.places.remember(batch, &out)
+	return out.Reply, nil
 }
 
 func (b *backend) Query(ctx context.Context, sql string, args []any, each func(sqlstore.Scanner, store.Time) (bool, error)) error {

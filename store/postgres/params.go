@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"encoding/binary"
+	"sync"
 
 	"github.com/jackc/pgx/v5/pgtype"
 )
@@ -13,11 +14,30 @@ type params struct {
 	buf    []byte
 }
 
+var spareParams = sync.Pool{New: func() any { return &params{buf: []byte{}} }}
+
+func newParams() *params { return spareParams.Get().(*params) }
+
+func (p *params) free() {
+	clear(p.values)
+	p.values, p.buf = p.values[:0], p.buf[:0]
+	spareParams.Put(p)
+}
+
 // end closes the argument that began at start in buf.
 func (p *params) end(start int) { p.values = append(p.values, p.buf[start:len(p.buf):len(p.buf)]) }
 
 // bytes adds an argument that is null if value is nil.
 func (p *params) bytes(value []byte) { p.values = append(p.values, value) }
+
+// joined adds parts as one argument.
+func (p *params) joined(parts [][]byte) {
+	start := len(p.buf)
+	for _, part := range parts {
+		p.buf = append(p.buf, part...)
+	}
+	p.end(start)
+}
 
 // kind is one of PostgreSQL's types.
 type kind[V comparable] struct {
@@ -31,7 +51,10 @@ var (
 	integer  = kind[int]{pgtype.Int4OID, func(b []byte, v int) []byte { return binary.BigEndian.AppendUint32(b, uint32(v)) }}
 	bigint   = kind[int64]{pgtype.Int8OID, func(b []byte, v int64) []byte { return binary.BigEndian.AppendUint64(b, uint64(v)) }}
 	text     = kind[string]{pgtype.TextOID, func(b []byte, v string) []byte { return append(b, v...) }}
-	boolean  = kind[bool]{pgtype.BoolOID, func(b []byte, v bool) []byte {
+	tid      = kind[pgtype.TID]{pgtype.TIDOID, func(b []byte, v pgtype.TID) []byte {
+		return binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint32(b, v.BlockNumber), v.OffsetNumber)
+	}}
+	boolean = kind[bool]{pgtype.BoolOID, func(b []byte, v bool) []byte {
 		if v {
 			return append(b, 1)
 		}
@@ -74,4 +97,14 @@ func sparse[R any, V comparable](p *params, k kind[V], rows []R, usual V, value 
 		}
 	}
 	p.bytes(nil)
+}
+
+// tids reads what array writes for them.
+func tids(raw []byte) (list []pgtype.TID) {
+	const header, element = 20, 10
+	list = make([]pgtype.TID, 0, len(raw)/element)
+	for i := header; i+element <= len(raw); i += element {
+		list = append(list, pgtype.TID{BlockNumber: binary.BigEndian.Uint32(raw[i+4:]), OffsetNumber: binary.BigEndian.Uint16(raw[i+8:]), Valid: true})
+	}
+	return list
 }

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -9,13 +10,14 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/earmark-go/earmark/internal/sqlstore"
 	"github.com/earmark-go/earmark/store"
 )
 
 const swapSQL = `SELECT * FROM earmark_swap($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16,
-	$17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34, $35)`
+	$17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34, $35, $36, $37)`
 
 var inBinary = []int16{pgx.BinaryFormatCode}
 
@@ -25,56 +27,76 @@ type cursor struct {
 	at       store.Time
 }
 
+// swapped is what earmark_swap returns.
+type swapped struct {
+	sqlstore.Reply
+	seen            cursor
+	records, tokens []pgtype.TID
+}
+
 // swap calls earmark_swap, and then commits an open transaction if it should, in one round trip. It reads
 // the change log from seen, unless that is zero.
-func (b *backend) swap(ctx context.Context, conn *pgx.Conn, batch *sqlstore.Batch, seen cursor, commit bool) (reply sqlstore.Reply, _ cursor, err error) {
-	var pipeline pgconn.Batch
-	if b.pooled {
-		pipeline.ExecParams(swapSQL, b.swapParams(batch, seen), nil, inBinary, inBinary)
-	} else {
-		statement, err := conn.Prepare(ctx, "earmark_swap", swapSQL)
-		if err != nil {
-			return reply, seen, err
+func (b *backend) swap(ctx context.Context, conn *pgx.Conn, batch *sqlstore.Batch, at hints, seen cursor, commit bool) (out swapped, err error) {
+	p := b.swapParams(batch, at, seen)
+	defer p.free()
+	var statement *pgconn.StatementDescription
+	if !b.pooled {
+		if statement, err = conn.Prepare(ctx, "earmark_swap", swapSQL); err != nil {
+			return out, err
 		}
-		pipeline.ExecStatement(statement, b.swapParams(batch, seen), inBinary, slices.Repeat(inBinary, len(statement.Fields)))
+	}
+	pipeline := conn.PgConn().StartPipeline(ctx)
+	if b.pooled {
+		pipeline.SendQueryParams(swapSQL, p.values, nil, inBinary, inBinary)
+	} else {
+		pipeline.SendQueryStatement(statement, p.values, inBinary, slices.Repeat(inBinary, len(statement.Fields)))
 	}
 	if commit {
-		pipeline.ExecParams("COMMIT", nil, nil, nil, nil)
+		pipeline.SendQueryParams("COMMIT", nil, nil, nil, nil)
 	}
-	results := conn.PgConn().ExecBatch(ctx, &pipeline)
-	if results.NextResult() {
-		rows := pgx.RowsFromResultReader(conn.TypeMap(), results.ResultReader())
-		if rows.Next() {
-			seen.snapshot = slices.Clone(rows.RawValues()[3])
-			err = rows.Scan((*int64)(&reply.Now), &reply.Failed, &reply.Missed, nil, &reply.News, &reply.Gap, nil)
-			if to := rows.RawValues()[6]; to != nil {
-				b.trimmedTo.Store(binary.BigEndian.Uint64(to))
-			}
+	if err = pipeline.Sync(); err == nil {
+		err = b.read(conn, pipeline, &out)
+	}
+	return out, errors.Join(pipeline.Close(), err)
+}
+
+func (b *backend) read(conn *pgx.Conn, pipeline *pgconn.Pipeline, out *swapped) error {
+	result, err := pipeline.GetResults()
+	reader, ok := result.(*pgconn.ResultReader)
+	if !ok {
+		return cmp.Or(err, errors.New("earmark_swap gave no result"))
+	}
+	rows := pgx.RowsFromResultReader(conn.TypeMap(), reader)
+	if rows.Next() {
+		err = rows.Scan((*int64)(&out.Now), &out.Failed, &out.Missed, nil, &out.News, &out.Gap, nil, nil, nil)
+		raw := rows.RawValues()
+		out.seen, out.records, out.tokens = cursor{slices.Clone(raw[3]), out.Now}, tids(raw[7]), tids(raw[8])
+		if raw[6] != nil {
+			b.trimmedTo.Store(binary.BigEndian.Uint64(raw[6]))
 		}
-		rows.Close()
 	}
-	for i := range reply.Missed {
-		reply.Missed[i]-- // SQL counts from one
+	rows.Close()
+	for i := range out.Missed {
+		out.Missed[i]-- // SQL counts from one
 	}
-	seen.at = reply.Now
-	return reply, seen, errors.Join(results.Close(), err)
+	return cmp.Or(rows.Err(), err)
 }
 
 // swapParams lays a batch out in columns, so that it takes the same number of parameters whatever its size.
-func (b *backend) swapParams(batch *sqlstore.Batch, seen cursor) [][]byte {
+func (b *backend) swapParams(batch *sqlstore.Batch, at hints, seen cursor) *params {
 	type (
 		r = *sqlstore.RecordWrite
 		t = *sqlstore.TokenWrite
 	)
 	records, tokens := batch.Records, batch.Tokens
-	p := &params{values: make([][]byte, 0, 35), buf: make([]byte, 0, 512+192*len(records)+128*len(tokens))}
+	p := newParams()
 	end := 0
 	scalar(p, bigint, b.self.Load())
 	p.bytes(seen.snapshot)
 	scalar(p, bigint, int64(seen.at))
 	scalar(p, bigint, int64(batch.GuessedAt))
 	p.bytes(b.trimFrom(batch))
-	p.bytes(slices.Concat(batch.News...))
+	p.joined(batch.News)
 	array(p, integer, batch.News, func(part *[]byte) int { end += len(*part); return end })
 
 	scalar(p, integer, batch.NewRecords)
@@ -88,6 +110,7 @@ func (b *backend) swapParams(batch *sqlstore.Batch, seen cursor) [][]byte {
 	array(p, bigint, records, func(w r) int64 { return int64(w.New.Due) })
 	sparse(p, boolean, records, false, func(w r) bool { return w.New.Closed })
 	sparse(p, text, records, "", func(w r) string { return w.Body })
+	array(p, tid, at.records, itself)
 
 	scalar(p, integer, batch.NewTokens)
 	array(p, integer, tokens, func(w t) int { return w.Op })
@@ -110,7 +133,8 @@ func (b *backend) swapParams(batch *sqlstore.Batch, seen cursor) [][]byte {
 	array(p, text, tokens, func(w t) string { return w.New.Wallet })
 	array(p, text, tokens, func(w t) string { return string(w.New.Type) })
 	array(p, text, tokens, func(w t) string { return b.Amount(w.New.Amount) })
-	return p.values
+	array(p, tid, at.tokens, itself)
+	return p
 }
 
 // trimFrom returns where to trim the change log from, once a second, and else nil. Now and then it starts
@@ -130,6 +154,8 @@ func (b *backend) trimFrom(batch *sqlstore.Batch) []byte {
 	}
 	return binary.BigEndian.AppendUint64(nil, b.trimmedTo.Load())
 }
+
+func itself(at *pgtype.TID) pgtype.TID { return *at }
 
 func versionOf(version int64, void bool) int64 {
 	if void {

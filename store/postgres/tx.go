@@ -98,7 +98,7 @@ func (t *tx) Write(ctx context.Context, batch *sqlstore.Batch, commit bool) (boo
 			return false, err
 		}
 	}
-	reply, _, err := t.swap(ctx, t.conn.Conn(), batch, cursor{}, commit)
+	reply, err := t.swap(ctx, t.conn.Conn(), batch, hints{}, cursor{}, commit)
 	return err == nil && len(reply.Failed) == 0, t.classify(err, commit)
 }
 

@@ -13,16 +13,16 @@ CREATE TABLE earmark_token (
     origin   smallint NOT NULL, -- 0 not deposited, 1 deposited, 2 in the application's own table
     pinned   boolean NOT NULL,
     frozen   boolean NOT NULL,
+    holder   text NOT NULL, -- beside the lease's other columns, so that the WAL has only this stretch
     tms      text COLLATE "C" NOT NULL,
     id       text COLLATE "C" NOT NULL,
     wallet   text COLLATE "C" NOT NULL,
     type     text COLLATE "C" NOT NULL,
     amount   numeric(78, 0) NOT NULL,
-    holder   text NOT NULL,
     spender  text NOT NULL,
     reason   text NOT NULL,
-    PRIMARY KEY (tms, id)
-) WITH (fillfactor = 70);
+    PRIMARY KEY (id, tms) -- what differs first, so that most comparisons end there
+) WITH (fillfactor = 60);
 
 CREATE INDEX earmark_token_unspent ON earmark_token (tms, wallet, type, amount, id) WHERE spender = '' AND origin <> 0;
 
@@ -35,7 +35,7 @@ CREATE TABLE earmark_record (
     tms     text COLLATE "C" NOT NULL,
     name    text COLLATE "C" NOT NULL,
     body    text NOT NULL, -- JSON
-    PRIMARY KEY (tms, kind, name)
+    PRIMARY KEY (name, kind, tms)
 ) WITH (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_cost_delay = 0, vacuum_truncate = false);
 
 CREATE INDEX earmark_record_open ON earmark_record (tms, created) WHERE NOT closed;
@@ -55,6 +55,10 @@ CREATE INDEX earmark_change_xid ON earmark_change (xid);
 -- The r_ arrays describe records and the t_ arrays tokens; the first r_new and t_new are inserts. A version
 -- of zero deletes. An array that is null has its default throughout. Op n's part of news ends at news_ends[n + 1].
 --
+-- The last rows may come with the place at which an earlier call put them, in r_at and t_at, which spares the
+-- index; IS NOT DISTINCT FROM keeps the planner from using it anyway.
+-- r_put has the places of the records inserted, and t_put those of the tokens updated, in order.
+--
 -- Inserts go first, in order, and are the only step that waits. Existing rows are then locked without
 -- waiting, so two calls cannot deadlock.
 --
@@ -63,12 +67,12 @@ CREATE INDEX earmark_change_xid ON earmark_change (xid);
 CREATE FUNCTION earmark_swap(
     self bigint, seen pg_snapshot, seen_at bigint, guessed_at bigint, trim_from xid8, our_news bytea, news_ends int[],
     r_new int, r_op int[], r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[],
-    r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[],
+    r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[], r_at tid[],
     t_new int, t_op int[], t_tms text[], t_id text[], t_was bigint[], t_version bigint[],
     t_holder text[], t_expires bigint[], t_pinned boolean[], t_origin smallint[], t_frozen boolean[], t_reason text[],
-    t_spender text[], t_spent_at bigint[], t_wallet text[], t_type text[], t_amount text[],
+    t_spender text[], t_spent_at bigint[], t_wallet text[], t_type text[], t_amount text[], t_at tid[],
     OUT clock bigint, OUT failed int[], OUT missed int[], OUT snapshot pg_snapshot, OUT their_news bytea, OUT gap boolean,
-    OUT trimmed_to xid8)
+    OUT trimmed_to xid8, OUT r_put tid[], OUT t_put tid[])
 LANGUAGE plpgsql
 -- Every statement is a loop of index look-ups, whatever the statistics say of tables that churn.
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = off
@@ -76,6 +80,8 @@ SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off
 AS $$
 DECLARE
     kept CONSTANT bigint := 10000000000; -- how long the log keeps a row
+    r_keyed CONSTANT int := cardinality(r_op) - coalesce(cardinality(r_at), 0);
+    t_keyed CONSTANT int := cardinality(t_op) - coalesce(cardinality(t_at), 0);
     r_rows tid[];
     t_rows tid[];
     done int;
@@ -94,12 +100,13 @@ BEGIN
         END IF;
 
         IF r_new > 0 THEN
-            INSERT INTO earmark_record (tms, kind, name, version, created, due, closed, body)
-            SELECT r_tms[i], coalesce(r_kind[i], 0), r_name[i], r_version[i], r_created[i], r_due[i], coalesce(r_closed[i], false), r_body[i]
-            FROM generate_series(1, r_new) AS i
-            ON CONFLICT DO NOTHING;
-            GET DIAGNOSTICS done = ROW_COUNT;
-            IF done < r_new THEN
+            WITH put AS (
+                INSERT INTO earmark_record (tms, kind, name, version, created, due, closed, body)
+                SELECT r_tms[i], coalesce(r_kind[i], 0), r_name[i], r_version[i], r_created[i], r_due[i], coalesce(r_closed[i], false), r_body[i]
+                FROM generate_series(1, r_new) AS i
+                ON CONFLICT DO NOTHING RETURNING ctid)
+            SELECT ARRAY(TABLE put) INTO r_put;
+            IF cardinality(r_put) < r_new THEN
                 failed := ARRAY(
                     SELECT r_op[i] FROM generate_series(1, r_new) AS i WHERE NOT EXISTS (
                         SELECT FROM earmark_record WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i])
@@ -123,18 +130,31 @@ BEGIN
             END IF;
         END IF;
 
-        IF cardinality(r_op) > r_new THEN
+        IF r_keyed > r_new THEN
             r_rows := ARRAY(
                 SELECT (SELECT ctid FROM earmark_record
                         WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i]) AND version = r_was[i]
                         FOR UPDATE SKIP LOCKED)
-                FROM generate_series(r_new + 1, cardinality(r_op)) AS i);
+                FROM generate_series(r_new + 1, r_keyed) AS i);
         END IF;
-        IF cardinality(t_op) > t_new THEN
+        IF r_at IS NOT NULL THEN
+            r_rows := r_rows || ARRAY(
+                SELECT (SELECT ctid FROM earmark_record WHERE ctid = r_at[i - r_keyed] AND (name, version) IS NOT DISTINCT FROM (r_name[i], r_was[i])
+                        FOR UPDATE SKIP LOCKED)
+                FROM generate_series(r_keyed + 1, cardinality(r_op)) AS i);
+        END IF;
+        IF t_keyed > t_new THEN
             t_rows := ARRAY(
                 SELECT (SELECT ctid FROM earmark_token WHERE (tms, id) = (t_tms[i], t_id[i]) AND version = t_was[i]
                         FOR UPDATE SKIP LOCKED)
-                FROM generate_series(t_new + 1, cardinality(t_op)) AS i);
+                FROM generate_series(t_new + 1, t_keyed) AS i);
+        END IF;
+        IF t_at IS NOT NULL THEN
+            t_rows := t_rows || ARRAY(
+                SELECT (SELECT ctid FROM earmark_token
+                        WHERE ctid = t_at[i - t_keyed] AND (tms, id, version) IS NOT DISTINCT FROM (t_tms[i], t_id[i], t_was[i])
+                        FOR UPDATE SKIP LOCKED)
+                FROM generate_series(t_keyed + 1, cardinality(t_op)) AS i);
         END IF;
 
         IF failed IS NOT NULL OR missed IS NOT NULL OR array_position(r_rows || t_rows, NULL) IS NOT NULL THEN
@@ -172,13 +192,16 @@ BEGIN
             WHERE ctid = t_rows[i - t_new] AND t_version[i] = 0;
         END IF;
         IF 0 <> ANY (t_version[t_new + 1:]) THEN
-            UPDATE earmark_token
-            SET version = t_version[i], holder = coalesce(t_holder[i], ''), expires = coalesce(t_expires[i], 0),
-                pinned = coalesce(t_pinned[i], false), origin = coalesce(t_origin[i], 1), frozen = coalesce(t_frozen[i], false),
-                reason = coalesce(t_reason[i], ''), spender = coalesce(t_spender[i], ''), spent_at = coalesce(t_spent_at[i], 0),
-                wallet = coalesce(t_wallet[i], wallet), type = coalesce(t_type[i], type), amount = coalesce(t_amount[i]::numeric, amount)
-            FROM generate_series(t_new + 1, cardinality(t_op)) AS i
-            WHERE ctid = t_rows[i - t_new] AND t_version[i] <> 0;
+            WITH put AS (
+                UPDATE earmark_token
+                SET version = t_version[i], holder = coalesce(t_holder[i], ''), expires = coalesce(t_expires[i], 0),
+                    pinned = coalesce(t_pinned[i], false), origin = coalesce(t_origin[i], 1), frozen = coalesce(t_frozen[i], false),
+                    reason = coalesce(t_reason[i], ''), spender = coalesce(t_spender[i], ''), spent_at = coalesce(t_spent_at[i], 0),
+                    wallet = coalesce(t_wallet[i], wallet), type = coalesce(t_type[i], type), amount = coalesce(t_amount[i]::numeric, amount)
+                FROM generate_series(t_new + 1, cardinality(t_op)) AS i
+                WHERE ctid = t_rows[i - t_new] AND t_version[i] <> 0
+                RETURNING ctid)
+            SELECT ARRAY(TABLE put) INTO t_put;
         END IF;
 
         IF our_news <> '' THEN
