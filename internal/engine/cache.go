@@ -83,7 +83,7 @@ func (e *Engine) Reset() {
 			e.drop(w)
 		} else {
 			w.clear()
-			w.loaded, w.complete, w.selects = false, false, 0
+			w.loaded, w.complete, w.selects, w.explorer.filled = false, false, 0, 0
 			w.lookAgain()
 		}
 		w.mu.Unlock()

@@ -21,26 +21,35 @@ const (
 
 // explorer runs one background read at a time.
 type explorer struct {
-	busy  bool
-	reads int
+	busy bool
+	// filled is the count of selects at the last fill.
+	filled, reads int
 	// After a read that found nothing new, rest chances are passed up. The rest doubles while that goes on.
 	rest, skip int
 }
 
 // fill reads the largest free tokens, if the wallet has been used enough to be worth it.
 func (w *wallet) fill() {
-	limit := min(w.selects*firstPage, w.engine.Settings.FetcherCacheSize/2)
-	if (w.selects == firstFill || w.selects == lastFill) && limit > firstPage {
-		w.readBehind(store.TokenQuery{Order: store.Descending, Limit: limit}, func(more bool, _ int) {
-			w.complete = w.complete || !more
-		})
+	x, due := &w.explorer, 0
+	for _, n := range [...]int{firstFill, lastFill} {
+		if w.selects >= n {
+			due = n
+		}
 	}
+	if x.busy || x.filled >= due {
+		return
+	}
+	x.busy, x.filled = true, due
+	limit := max(min(due*firstPage, w.engine.Settings.FetcherCacheSize/2), 1)
+	w.readBehind(store.TokenQuery{Order: store.Descending, Limit: limit}, func(more bool, _ int) {
+		x.busy, w.complete = false, w.complete || !more
+	})
 }
 
 // explore reads the tokens that could pay an amount exactly, alone or in a pair, for the next such request.
 func (w *wallet) explore(amount token.Quantity) {
 	x := &w.explorer
-	if x.busy || w.engine.foreign || w.selects <= lastFill || w.len() >= maxExplored || w.engine.full() {
+	if x.busy || w.engine.foreign || x.filled < lastFill || w.len() >= maxExplored || w.engine.full() {
 		return
 	}
 	if x.skip--; x.skip >= 0 {

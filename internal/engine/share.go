@@ -11,15 +11,16 @@ import (
 
 const (
 	// A lost claim adds lossWeight to a wallet's strain and a won one takes one off, so it grows while
-	// more than one claim in ten is lost. At maxStrain the replicas share the wallet out.
-	lossWeight, maxStrain = 9, 200
+	// more than one claim in two hundred is lost, which slows down many batches.
+	// At maxStrain the replicas share the wallet out.
+	lossWeight, maxStrain = 200, 2000
 	// A share makes picks a little worse, so it is given up to see whether it is still needed. Each time
 	// that it was, it is kept for longer.
 	firstTenure, longestTenure = 250 * time.Millisecond, time.Minute
 	// peerTime is how long a replica counts as paying from a wallet after its last claim.
 	peerTime = 2 * time.Second
 	maxPeers = 63
-	// modestInputs is a pick that is not worth comparing with what the whole wallet offers.
+	// modestInputs is as many as a share may take where the whole wallet needs fewer.
 	modestInputs = 12
 	// Dividing again reads the whole index, so it waits this long for each token in it.
 	restPerToken = 5 * time.Microsecond
@@ -122,13 +123,20 @@ func (x *index) choose(want pick.Request, into []*entry, now store.Time) []*entr
 	part := want
 	part.Reserve /= int(s.parts) //nolint:gosec // There are few.
 	own := pick.Choose(&s.tokens, part, into)
-	if len(own) > 0 && len(own) <= modestInputs {
+	if exact(own, want.Amount) {
 		return own
 	}
-	if all := pick.Choose(&x.free, want, nil); len(own) == 0 || len(all) < len(own) {
+	// Two replicas seldom want the same exact match at once.
+	all := pick.Choose(&x.free, want, nil)
+	if len(own) == 0 || exact(all, want.Amount) || len(own) > max(len(all), modestInputs) {
 		return all
 	}
 	return own
+}
+
+// exact reports whether one or two tokens pay amount without change.
+func exact(picked []*entry, amount token.Quantity) bool {
+	return len(picked) == 1 && picked[0].Amount == amount || len(picked) == 2 && picked[0].Amount.Add(picked[1].Amount) == amount
 }
 
 func (x *index) addFree(e *entry) {

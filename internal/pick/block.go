@@ -7,8 +7,8 @@ import (
 
 // The bounds on a block's entries. A set's only block may have fewer.
 const (
-	minBlock = 32
-	maxBlock = 128
+	minBlock = 16
+	maxBlock = 64
 )
 
 // stride is the step of the first pass of a search.

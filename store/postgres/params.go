@@ -88,15 +88,12 @@ func array[R any, V comparable](p *params, k kind[V], rows []R, value func(*R) V
 	p.end(start)
 }
 
-// sparse is array, but null if every value is the usual one.
+// sparse is array without the rows at the end that have the usual value.
 func sparse[R any, V comparable](p *params, k kind[V], rows []R, usual V, value func(*R) V) {
-	for i := range rows {
-		if value(&rows[i]) != usual {
-			array(p, k, rows, value)
-			return
-		}
+	for len(rows) > 0 && value(&rows[len(rows)-1]) == usual {
+		rows = rows[:len(rows)-1]
 	}
-	p.bytes(nil)
+	array(p, k, rows, value)
 }
 
 // tids reads what array writes for them.

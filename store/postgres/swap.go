@@ -101,13 +101,13 @@ func (b *backend) swapParams(batch *sqlstore.Batch, at hints, seen cursor) *para
 
 	scalar(p, integer, batch.NewRecords)
 	array(p, integer, records, func(w r) int { return w.Op })
-	array(p, text, records, func(w r) string { return w.TMS })
+	array(p, text, records[:len(records)-len(at.records)], func(w r) string { return w.TMS })
 	sparse(p, smallint, records, 0, func(w r) int16 { return int16(w.New.Kind) })
 	array(p, text, records, func(w r) string { return w.New.Name })
 	sparse(p, bigint, records, 0, func(w r) int64 { return w.Was })
 	array(p, bigint, records, func(w r) int64 { return versionOf(w.New.Version, w.New.Void()) })
-	array(p, bigint, records, func(w r) int64 { return int64(w.New.Created) })
-	array(p, bigint, records, func(w r) int64 { return int64(w.New.Due) })
+	sparse(p, bigint, records, unset, func(w r) int64 { return timeOf(w.New.Created, w.New.Void()) })
+	sparse(p, bigint, records, unset, func(w r) int64 { return timeOf(w.New.Due, w.New.Void()) })
 	sparse(p, boolean, records, false, func(w r) bool { return w.New.Closed })
 	sparse(p, text, records, "", func(w r) string { return w.Body })
 	array(p, tid, at.records, itself)
@@ -156,6 +156,16 @@ func (b *backend) trimFrom(batch *sqlstore.Batch) []byte {
 }
 
 func itself(at *pgtype.TID) pgtype.TID { return *at }
+
+// unset is no time that a record can have.
+const unset = -1
+
+func timeOf(t store.Time, void bool) int64 {
+	if void {
+		return unset
+	}
+	return int64(t)
+}
 
 func versionOf(version int64, void bool) int64 {
 	if void {

@@ -53,7 +53,7 @@ CREATE INDEX earmark_change_xid ON earmark_change (xid);
 
 -- earmark_swap writes each op whose rows all have the versions in r_was and t_was, and no part of any other.
 -- The r_ arrays describe records and the t_ arrays tokens; the first r_new and t_new are inserts. A version
--- of zero deletes. An array that is null has its default throughout. Op n's part of news ends at news_ends[n + 1].
+-- of zero deletes. An array may be null or end early, for its default. Op n's part of news ends at news_ends[n + 1].
 --
 -- The last rows may come with the place at which an earlier call put them, in r_at and t_at, which spares the
 -- index; IS NOT DISTINCT FROM keeps the planner from using it anyway.
