@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/earmark-go/earmark/internal/workload"
 )
 
@@ -19,7 +21,7 @@ func rows() []row {
 		}{{"sherdlock", viaSherdlock}, {"simple", viaSimple}, {"a wrapped Locker", viaWrapper}, {"an own token table", viaOwnTable}} {
 			all = append(all, row{
 				name: on.name + " hot, through " + door.name, unit: "/s", ours: rate(on, hot, door.open),
-				peerName: "the root package", peer: rate(on, hot, viaRoot),
+				peerName: "the root package", peer: rate(on, hot, viaRoot), slow: true,
 			})
 		}
 	}
@@ -47,7 +49,7 @@ func storeRows(on backend) []row {
 	beside := func(name string, o options, like string, connections int) row {
 		r := row{name: on.name + " " + name, unit: "/s", ours: rate(on, o, viaRoot)}
 		if on.name == onPostgres.name && like != "" {
-			r.peerName, r.peer = "plain SQL, "+like, baseline(like, connections)
+			r.peerName, r.peer = fmt.Sprintf("plain SQL, %s on %d", like, connections), baseline(like, connections)
 		}
 		return r
 	}
@@ -89,7 +91,7 @@ func storeRows(on backend) []row {
 func noisy(on backend) row {
 	var result workload.Result
 	return row{
-		name: on.name + " noisy, the others' p99", unit: "ms", peerName: "without the flood",
+		name: on.name + " noisy, the others' p99", unit: "ms", peerName: "without the flood", slow: true,
 		peer: func() float64 {
 			result = play(on, options{Name: "noisy"}, viaRoot, nil)
 			return result.Flood.QuietP99Ms

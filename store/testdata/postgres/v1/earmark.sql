@@ -2,7 +2,7 @@ SELECT pg_catalog.set_config('search_path', '', false);
 CREATE FUNCTION public.earmark_now() RETURNS bigint
     LANGUAGE sql
     AS $$ SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint * 1000 $$;
-CREATE FUNCTION public.earmark_swap(self bigint, seen pg_snapshot, seen_at bigint, guessed_at bigint, trim_from xid8, our_news bytea, news_ends integer[], r_new integer, r_op integer[], r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[], r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[], t_new integer, t_op integer[], t_tms text[], t_id text[], t_was bigint[], t_version bigint[], t_holder text[], t_expires bigint[], t_pinned boolean[], t_origin smallint[], t_frozen boolean[], t_reason text[], t_spender text[], t_spent_at bigint[], t_wallet text[], t_type text[], t_amount text[], OUT clock bigint, OUT failed integer[], OUT missed integer[], OUT snapshot pg_snapshot, OUT their_news bytea, OUT gap boolean, OUT trimmed_to xid8) RETURNS record
+CREATE FUNCTION public.earmark_swap(self bigint, seen pg_snapshot, seen_at bigint, guessed_at bigint, trim_from xid8, our_news bytea, news_ends integer[], r_new integer, r_op integer[], r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[], r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[], r_at tid[], t_new integer, t_op integer[], t_tms text[], t_id text[], t_was bigint[], t_version bigint[], t_holder text[], t_expires bigint[], t_pinned boolean[], t_origin smallint[], t_frozen boolean[], t_reason text[], t_spender text[], t_spent_at bigint[], t_wallet text[], t_type text[], t_amount text[], t_at tid[], OUT clock bigint, OUT failed integer[], OUT missed integer[], OUT snapshot pg_snapshot, OUT their_news bytea, OUT gap boolean, OUT trimmed_to xid8, OUT r_put tid[], OUT t_put tid[]) RETURNS record
     LANGUAGE plpgsql
     SET plan_cache_mode TO 'force_generic_plan'
     SET enable_seqscan TO 'off'
@@ -13,6 +13,8 @@ CREATE FUNCTION public.earmark_swap(self bigint, seen pg_snapshot, seen_at bigin
     AS $$
 DECLARE
     kept CONSTANT bigint := 10000000000; -- how long the log keeps a row
+    r_keyed CONSTANT int := cardinality(r_op) - coalesce(cardinality(r_at), 0);
+    t_keyed CONSTANT int := cardinality(t_op) - coalesce(cardinality(t_at), 0);
     r_rows tid[];
     t_rows tid[];
     done int;
@@ -30,12 +32,13 @@ BEGIN
             ignored := set_config('lock_timeout', '250ms', true);
         END IF;
         IF r_new > 0 THEN
-            INSERT INTO earmark_record (tms, kind, name, version, created, due, closed, body)
-            SELECT r_tms[i], coalesce(r_kind[i], 0), r_name[i], r_version[i], r_created[i], r_due[i], coalesce(r_closed[i], false), r_body[i]
-            FROM generate_series(1, r_new) AS i
-            ON CONFLICT DO NOTHING;
-            GET DIAGNOSTICS done = ROW_COUNT;
-            IF done < r_new THEN
+            WITH put AS (
+                INSERT INTO earmark_record (tms, kind, name, version, created, due, closed, body)
+                SELECT r_tms[i], coalesce(r_kind[i], 0), r_name[i], r_version[i], r_created[i], r_due[i], coalesce(r_closed[i], false), r_body[i]
+                FROM generate_series(1, r_new) AS i
+                ON CONFLICT DO NOTHING RETURNING ctid)
+            SELECT ARRAY(TABLE put) INTO r_put;
+            IF cardinality(r_put) < r_new THEN
                 failed := ARRAY(
                     SELECT r_op[i] FROM generate_series(1, r_new) AS i WHERE NOT EXISTS (
                         SELECT FROM earmark_record WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i])
@@ -57,18 +60,31 @@ BEGIN
                         AND version = t_version[i] AND xmin = pg_current_xact_id()::xid));
             END IF;
         END IF;
-        IF cardinality(r_op) > r_new THEN
+        IF r_keyed > r_new THEN
             r_rows := ARRAY(
                 SELECT (SELECT ctid FROM earmark_record
                         WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i]) AND version = r_was[i]
                         FOR UPDATE SKIP LOCKED)
-                FROM generate_series(r_new + 1, cardinality(r_op)) AS i);
+                FROM generate_series(r_new + 1, r_keyed) AS i);
         END IF;
-        IF cardinality(t_op) > t_new THEN
+        IF r_at IS NOT NULL THEN
+            r_rows := r_rows || ARRAY(
+                SELECT (SELECT ctid FROM earmark_record WHERE ctid = r_at[i - r_keyed] AND (name, version) IS NOT DISTINCT FROM (r_name[i], r_was[i])
+                        FOR UPDATE SKIP LOCKED)
+                FROM generate_series(r_keyed + 1, cardinality(r_op)) AS i);
+        END IF;
+        IF t_keyed > t_new THEN
             t_rows := ARRAY(
                 SELECT (SELECT ctid FROM earmark_token WHERE (tms, id) = (t_tms[i], t_id[i]) AND version = t_was[i]
                         FOR UPDATE SKIP LOCKED)
-                FROM generate_series(t_new + 1, cardinality(t_op)) AS i);
+                FROM generate_series(t_new + 1, t_keyed) AS i);
+        END IF;
+        IF t_at IS NOT NULL THEN
+            t_rows := t_rows || ARRAY(
+                SELECT (SELECT ctid FROM earmark_token
+                        WHERE ctid = t_at[i - t_keyed] AND (tms, id, version) IS NOT DISTINCT FROM (t_tms[i], t_id[i], t_was[i])
+                        FOR UPDATE SKIP LOCKED)
+                FROM generate_series(t_keyed + 1, cardinality(t_op)) AS i);
         END IF;
         IF failed IS NOT NULL OR missed IS NOT NULL OR array_position(r_rows || t_rows, NULL) IS NOT NULL THEN
             missed := missed || ARRAY(SELECT t_new + n FROM unnest(array_positions(t_rows, NULL)) AS n);
@@ -104,13 +120,16 @@ BEGIN
             WHERE ctid = t_rows[i - t_new] AND t_version[i] = 0;
         END IF;
         IF 0 <> ANY (t_version[t_new + 1:]) THEN
-            UPDATE earmark_token
-            SET version = t_version[i], holder = coalesce(t_holder[i], ''), expires = coalesce(t_expires[i], 0),
-                pinned = coalesce(t_pinned[i], false), origin = coalesce(t_origin[i], 1), frozen = coalesce(t_frozen[i], false),
-                reason = coalesce(t_reason[i], ''), spender = coalesce(t_spender[i], ''), spent_at = coalesce(t_spent_at[i], 0),
-                wallet = coalesce(t_wallet[i], wallet), type = coalesce(t_type[i], type), amount = coalesce(t_amount[i]::numeric, amount)
-            FROM generate_series(t_new + 1, cardinality(t_op)) AS i
-            WHERE ctid = t_rows[i - t_new] AND t_version[i] <> 0;
+            WITH put AS (
+                UPDATE earmark_token
+                SET version = t_version[i], holder = coalesce(t_holder[i], ''), expires = coalesce(t_expires[i], 0),
+                    pinned = coalesce(t_pinned[i], false), origin = coalesce(t_origin[i], 1), frozen = coalesce(t_frozen[i], false),
+                    reason = coalesce(t_reason[i], ''), spender = coalesce(t_spender[i], ''), spent_at = coalesce(t_spent_at[i], 0),
+                    wallet = coalesce(t_wallet[i], wallet), type = coalesce(t_type[i], type), amount = coalesce(t_amount[i]::numeric, amount)
+                FROM generate_series(t_new + 1, cardinality(t_op)) AS i
+                WHERE ctid = t_rows[i - t_new] AND t_version[i] <> 0
+                RETURNING ctid)
+            SELECT ARRAY(TABLE put) INTO t_put;
         END IF;
         IF our_news <> '' THEN
             INSERT INTO earmark_change (xid, at, source, news) VALUES (pg_current_xact_id(), clock, self, our_news);
@@ -186,66 +205,66 @@ CREATE TABLE public.earmark_token (
     origin smallint NOT NULL,
     pinned boolean NOT NULL,
     frozen boolean NOT NULL,
+    holder text NOT NULL,
     tms text NOT NULL COLLATE pg_catalog."C",
     id text NOT NULL COLLATE pg_catalog."C",
     wallet text NOT NULL COLLATE pg_catalog."C",
     type text NOT NULL COLLATE pg_catalog."C",
     amount numeric(78,0) NOT NULL,
-    holder text NOT NULL,
     spender text NOT NULL,
     reason text NOT NULL
 )
-WITH (fillfactor='70');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('727', 1798878252893285000, 5336618845080364856, '\x000764656661756c7405616c69636503455552dfd7d46e016301090000a0d9a1ced7c7b9fb180008016301140002d7dfd8ced7c7b9fb1800080163011e0005fc98a4ced7c7b9fb1800080163012800069fbcd6ced7c7b9fb180008016301320003c885c5ced7c7b9fb1800000764656661756c7403626f6203455552dfd7d46e0163010a00049abfd8ced7c7b9fb1800000764656661756c74056361726f6c03455552dfd7d46e0163010100018b99dbced7c7b9fb18000801630102000af79cc9ced7c7b9fb18000801630103000b90d1daced7c7b9fb1800');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('728', 1798878252897824000, 5336618845080364856, '\x000b6e65742c615c2c622cc3a905616c69636503455552dfd7d46e016301090000a6b89dcfd7c7b9fb180008016320ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff000c98caaacfd7c7b9fb1800');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('729', 1798878252901899000, 5336618845080364856, '\x000764656661756c7405616c69636503455552dfd7d46e01630114076578706972656402d8dfd8ced7c7b9fb18e19df3d2d7c7b9fb18');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('730', 1798878252906032000, 5336618845080364856, '\x000764656661756c74056361726f6c03455552dfd7d46e01630101066c6561736564018c99dbced7c7b9fb18b09ba3f2b497afdd44');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('731', 1798878252908963000, 5336618845080364856, '\x000764656661756c74056361726f6c03455552dfd7d46e01630102066c65617365640af89cc9ced7c7b9fb18d0b6cbf3b497afdd44');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('732', 1798878252913139000, 5336618845080364856, '\x000764656661756c7405616c69636503455552dfd7d46e016301320670696e6e656403c985c5ced7c7b9fb18e0e0d1f5b497afdd44');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('733', 1798878252914482000, 5336618845080364856, '\x000764656661756c7405616c69636503455552dfd7d46e016301320670696e6e656403ca85c5ced7c7b9fb18ffffffffffffffff7f');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('734', 1798878252917268000, 5336618845080364856, '\x000764656661756c7403626f6203455552dfd7d46e0163010a056b65796564049bbfd8ced7c7b9fb1897ccbef7b497afdd44');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('735', 1798878252918982000, 5336618845080364856, '\x010764656661756c7405616c69636503455552dfd7d46e0163011e0005fd98a4ced7c7b9fb1800');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('736', 1798878252921643000, 5336618845080364856, '\x000764656661756c7405616c69636503455552dfd7d46e0163012807736574746c656406a0bcd6ced7c7b9fb1898addef9b497afdd44');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('737', 1798878252922787000, 5336618845080364856, '\x000764656661756c7405616c69636503455552dfd7d46e0163012807736574746c656406a1bcd6ced7c7b9fb18ffffffffffffffff7f');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('739', 1798878252928275000, 5336618845080364856, '\x010764656661756c7405616c69636503455552dfd7d46e016301280006a2bcd6ced7c7b9fb1800000764656661756c74046461766503455552dfd7d46e016301280007abcdd7dfd7c7b9fb1800');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('740', 1798878252929457000, 5336618845080364856, '\x010764656661756c740000dfd7d46e0163000008bfc396e0d7c7b9fb1800');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('741', 1798878252930348000, 5336618845080364856, '\x040764656661756c74046572696e03455552dfd7d46e0163010508626f72726f7765640992ecc8e0d7c7b9fb18c6e1d7fdb497afdd44');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (3069745891651227593, 1798878252901388000, 1798878252901388001, 0, false, 'default', 'expired', '{"requests":[{"id":17796197825481584971,"wallet":"alice","tokens":["c:2"]}]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (2768669334162293613, 1798878252905582000, 4952478252908338000, 0, false, 'default', 'leased', '{"requests":[{"id":11904294517692205187,"wallet":"carol","tokens":["c:1"]},{"id":12610485505486504967,"wallet":"carol","tokens":["c:10"]}]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (8005467735928305201, 1798878252905582000, 4952478252908338000, 1, false, 'default', 'carol', '{"counted":["c:1","c:10"]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (8913825147423787853, 1798878252913969360, 1798878252913969360, 0, true, 'default', 'pinned-ref', '{"refOf":"pinned"}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4514299229756466823, 1798878252912636000, 4952478252912636000, 0, false, 'default', 'pinned', '{"requests":[{"id":18252447190288251067,"wallet":"alice","tokens":["c:3"]}],"ref":"pinned-ref","pinnedAt":1798878252913969360}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (2724456716729038541, 1798878252916516375, 4952478252916516375, 0, false, 'default', 'keyed', '{"requests":[{"id":3281621714395619199,"wallet":"bob","tokens":["c:4"],"key":"k","params":"\"bob\" \"EUR\" 7 3153600000000000000 0 \"\"","change":["3"]}]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4688854313454487509, 1798878252916516375, 4952478252916516375, 1, false, 'default', 'bob', '{"counted":["c:4"]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (2217153139460556451, 1798878252901388000, 4952478252921231000, 1, false, 'default', 'alice', '{"counted":["c:3","c:6"],"live":1}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1093761577028282719, 1798878252922403510, 1798878252922403510, 0, true, 'default', 'settled-ref', '{"refOf":"settled"}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (5893637202900776843, 1798878252921231000, 1798878252927793000, 0, true, 'default', 'settled', '{"ref":"settled-ref","inputs":["c:6"],"outputs":["c:7"]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4472235967886584021, 0, 1798878252928945360, 0, true, 'default', 'ahead', '{"inputs":["c:8"]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (7691871654022537613, 1798878252929511622, 4952478252929511622, 0, false, 'default', 'borrowed', '{"requests":[{"id":1,"wallet":"erin","tokens":["c:9"],"at":1798878252929511622}]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (9118153486080708319, 1798878252930402281, 1798878372930402281, 0, false, 'default', 'fenced', '{"fence":1798878372930402281}');
-INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (1, 0, true, '2027-01-02 08:24:12.854929');
-INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (2, 1, true, '2027-01-02 08:24:12.862597');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252891663520, 0, 0, 1, false, false, 'default', 'c:0', 'alice', 'EUR', 9, '', '', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252892596368, 0, 0, 1, false, false, 'default', 'c:11', 'carol', 'EUR', 3, '', '', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252893690918, 0, 0, 1, false, false, 'net,a\,b,é', 'c:0', 'alice', 'EUR', 9, '', '', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252893906200, 0, 0, 1, false, false, 'net,a\,b,é', 'c:12', 'alice', 'EUR', 115792089237316195423570985008687907853269984665640564039457584007913129639935, '', '', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252892565464, 1798878252901388001, 0, 1, false, false, 'default', 'c:2', 'alice', 'EUR', 20, 'expired', '', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252892605580, 4952478252905582000, 0, 1, false, false, 'default', 'c:1', 'carol', 'EUR', 1, 'leased', '', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252892311160, 4952478252908338000, 0, 1, false, false, 'default', 'c:10', 'carol', 'EUR', 2, 'leased', '', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252892242634, 4952478252912636000, 0, 1, true, false, 'default', 'c:3', 'alice', 'EUR', 50, 'pinned', '', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252892561307, 4952478252916516375, 0, 1, false, false, 'default', 'c:4', 'bob', 'EUR', 10, 'keyed', '', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252891704445, 0, 0, 1, false, true, 'default', 'c:5', 'alice', 'EUR', 30, '', '', 'a court''s order');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252928198315, 0, 0, 1, false, false, 'default', 'c:7', 'dave', 'EUR', 40, '', '', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252892528162, 0, 1798878252927793000, 1, false, false, 'default', 'c:6', 'alice', 'EUR', 40, '', 'settled', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252929229247, 0, 1798878252928945360, 0, false, false, 'default', 'c:8', '', '', 0, '', 'ahead', '');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, tms, id, wallet, type, amount, holder, spender, reason) VALUES (1798878252930053650, 4952478252929511622, 0, 2, false, false, 'default', 'c:9', 'erin', 'EUR', 5, 'borrowed', '', '');
+WITH (fillfactor='60');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('727', 1798879728033300000, 2489159819861888698, '\x000764656661756c7405616c696365034555528cbcc72e01630109000095fda0f8cef2b9fb180008016301140002b2efb2f8cef2b9fb1800080163011e00059588fdf7cef2b9fb1800080163012800069c9cfdf7cef2b9fb180008016301320003b3b7b1f8cef2b9fb1800000764656661756c7403626f62034555528cbcc72e0163010a0004ef8cb7f8cef2b9fb1800000764656661756c74056361726f6c034555528cbcc72e01630101000191fe8cf8cef2b9fb18000801630102000afaf38ff8cef2b9fb18000801630103000bedd9b3f8cef2b9fb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('728', 1798879728037150000, 2489159819861888698, '\x000b6e65742c615c2c622cc3a905616c696365034555528cbcc72e016301090000eff8f5f8cef2b9fb180008016320ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff000ccfa0eef8cef2b9fb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('729', 1798879728039914000, 2489159819861888698, '\x000764656661756c7405616c696365034555528cbcc72e01630114076578706972656402b3efb2f8cef2b9fb18f1dbd4fbcef2b9fb18');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('730', 1798879728043044000, 2489159819861888698, '\x000764656661756c74056361726f6c034555528cbcc72e01630101066c65617365640192fe8cf8cef2b9fb18a0fdc49aacc2afdd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('731', 1798879728044540000, 2489159819861888698, '\x000764656661756c74056361726f6c034555528cbcc72e01630102066c65617365640afbf38ff8cef2b9fb18e8d49d9bacc2afdd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('732', 1798879728046368000, 2489159819861888698, '\x000764656661756c7405616c696365034555528cbcc72e016301320670696e6e656403b4b7b1f8cef2b9fb18a08d909cacc2afdd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('733', 1798879728047004000, 2489159819861888698, '\x000764656661756c7405616c696365034555528cbcc72e016301320670696e6e656403b5b7b1f8cef2b9fb18ffffffffffffffff7f');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('734', 1798879728048506000, 2489159819861888698, '\x000764656661756c7403626f62034555528cbcc72e0163010a056b6579656404f08cb7f8cef2b9fb18f1e9879dacc2afdd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('735', 1798879728049440000, 2489159819861888698, '\x010764656661756c7405616c696365034555528cbcc72e0163011e00059688fdf7cef2b9fb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('736', 1798879728050754000, 2489159819861888698, '\x000764656661756c7405616c696365034555528cbcc72e0163012807736574746c6564069d9cfdf7cef2b9fb1890839d9eacc2afdd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('737', 1798879728051280000, 2489159819861888698, '\x000764656661756c7405616c696365034555528cbcc72e0163012807736574746c6564069e9cfdf7cef2b9fb18ffffffffffffffff7f');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('739', 1798879728054644000, 2489159819861888698, '\x010764656661756c7405616c696365034555528cbcc72e0163012800069f9cfdf7cef2b9fb1800000764656661756c740464617665034555528cbcc72e016301280007e9859483cff2b9fb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('740', 1798879728055223000, 2489159819861888698, '\x010764656661756c7400008cbcc72e0163000008eb86b683cff2b9fb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('741', 1798879728055661000, 2489159819861888698, '\x040764656661756c74046572696e034555528cbcc72e0163010508626f72726f77656409efcdb483cff2b9fb18bfb5b9a0acc2afdd44');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (7436431750526086597, 1798879728039702000, 1798879728039702001, 0, false, 'default', 'expired', '{"requests":[{"id":9905112191451026929,"wallet":"alice","tokens":["c:2"]}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1480144672731258955, 1798879728042852000, 4952479728044305000, 0, false, 'default', 'leased', '{"requests":[{"id":17502004644717626281,"wallet":"carol","tokens":["c:1"]},{"id":1523797919153560869,"wallet":"carol","tokens":["c:10"]}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (3441664982133871395, 1798879728042852000, 4952479728044305000, 1, false, 'default', 'carol', '{"counted":["c:1","c:10"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (5477730426980727677, 1798879728046798152, 1798879728046798152, 0, true, 'default', 'pinned-ref', '{"refOf":"pinned"}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (3858547382622280767, 1798879728046180000, 4952479728046180000, 0, false, 'default', 'pinned', '{"requests":[{"id":3474338776799084513,"wallet":"alice","tokens":["c:3"]}],"ref":"pinned-ref","pinnedAt":1798879728046798152}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (7210436845732690513, 1798879728048141553, 4952479728048141553, 0, false, 'default', 'keyed', '{"requests":[{"id":8363023774234442535,"wallet":"bob","tokens":["c:4"],"key":"k","params":"\"bob\" \"EUR\" 7 3153600000000000000 0 \"\"","change":["3"]}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (6807963058393529397, 1798879728048141553, 4952479728048141553, 1, false, 'default', 'bob', '{"counted":["c:4"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4623707823753685853, 1798879728039702000, 4952479728050586000, 1, false, 'default', 'alice', '{"counted":["c:3","c:6"],"live":1}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1791788192565588163, 1798879728051102912, 1798879728051102912, 0, true, 'default', 'settled-ref', '{"refOf":"settled"}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (2660703238071823309, 1798879728050586000, 1798879728054450000, 0, true, 'default', 'settled', '{"ref":"settled-ref","inputs":["c:6"],"outputs":["c:7"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (5572101529249453705, 0, 1798879728055029045, 0, true, 'default', 'ahead', '{"inputs":["c:8"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4461217776088089989, 1798879728055245503, 4952479728055245503, 0, false, 'default', 'borrowed', '{"requests":[{"id":1,"wallet":"erin","tokens":["c:9"],"at":1798879728055245503}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1120282642045602645, 1798879728055666758, 1798879848055666758, 0, false, 'default', 'fenced', '{"fence":1798879848055666758}');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (1, 0, true, '2027-01-02 08:48:48.007176');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (2, 1, true, '2027-01-02 08:48:48.011679');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728032562837, 0, 0, 1, false, false, '', 'default', 'c:0', 'alice', 'EUR', 9, '', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728032869613, 0, 0, 1, false, false, '', 'default', 'c:11', 'carol', 'EUR', 3, '', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728033954927, 0, 0, 1, false, false, '', 'net,a\,b,é', 'c:0', 'alice', 'EUR', 9, '', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728033828943, 0, 0, 1, false, false, '', 'net,a\,b,é', 'c:12', 'alice', 'EUR', 115792089237316195423570985008687907853269984665640564039457584007913129639935, '', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728032855987, 1798879728039702001, 0, 1, false, false, 'expired', 'default', 'c:2', 'alice', 'EUR', 20, '', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728032235282, 4952479728042852000, 0, 1, false, false, 'leased', 'default', 'c:1', 'carol', 'EUR', 1, '', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728032283131, 4952479728044305000, 0, 1, false, false, 'leased', 'default', 'c:10', 'carol', 'EUR', 2, '', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728032832437, 4952479728046180000, 0, 1, true, false, 'pinned', 'default', 'c:3', 'alice', 'EUR', 50, '', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728032925296, 4952479728048141553, 0, 1, false, false, 'keyed', 'default', 'c:4', 'bob', 'EUR', 10, '', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728031974422, 0, 0, 1, false, true, '', 'default', 'c:5', 'alice', 'EUR', 30, '', 'a court''s order');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728055419625, 0, 0, 1, false, false, '', 'default', 'c:7', 'dave', 'EUR', 40, '', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728031976991, 0, 1798879728054450000, 1, false, false, '', 'default', 'c:6', 'alice', 'EUR', 40, 'settled', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728055976811, 0, 1798879728055029045, 0, false, false, '', 'default', 'c:8', '', '', 0, 'ahead', '');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason) VALUES (1798879728055953135, 4952479728055245503, 0, 2, false, false, 'borrowed', 'default', 'c:9', 'erin', 'EUR', 5, '', '');
 SELECT pg_catalog.setval('public.earmark_schema_version_id_seq', 2, true);
 ALTER TABLE ONLY public.earmark_record
-    ADD CONSTRAINT earmark_record_pkey PRIMARY KEY (tms, kind, name);
+    ADD CONSTRAINT earmark_record_pkey PRIMARY KEY (name, kind, tms);
 ALTER TABLE ONLY public.earmark_schema_version
     ADD CONSTRAINT earmark_schema_version_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY public.earmark_token
-    ADD CONSTRAINT earmark_token_pkey PRIMARY KEY (tms, id);
+    ADD CONSTRAINT earmark_token_pkey PRIMARY KEY (id, tms);
 CREATE INDEX earmark_change_xid ON public.earmark_change USING btree (xid);
 CREATE INDEX earmark_record_open ON public.earmark_record USING btree (tms, created) WHERE (NOT closed);
 CREATE INDEX earmark_token_unspent ON public.earmark_token USING btree (tms, wallet, type, amount, id) WHERE ((spender = ''::text) AND (origin <> 0));
