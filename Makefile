@@ -32,6 +32,7 @@ SOAK ?= 250000
 soak:
 	EARMARK_SOAK=$(SOAK) scripts/with-servers go test -count=1 -timeout 0 -p 1 -v -run 'Conformance/(Model|Exchange)' ./store/...
 	EARMARK_SOAK=$(SOAK) scripts/with-servers go test -count=1 -timeout 0 -v ./internal/faults
+	EARMARK_SOAK=$(SOAK) go test -count=1 -timeout 0 -v -run Memory ./internal/tokenfile
 
 lint:
 	for m in $(MODULES); do (cd $$m && $(GOLANGCI_LINT) run ./...) || exit; done

@@ -106,13 +106,22 @@ func heapBytes() float64 {
 	return float64(stats.HeapAlloc)
 }
 
-// indexBytes uses the memory store, whose ids the index shares.
+// indexBytes loads a hundred wallets whole. It uses the memory store, whose ids the index shares.
 func indexBytes() float64 {
-	e := fill(memory.New(), million)
+	const wallets = 100
+	e := must(earmark.New(memory.New(), earmark.Config{}))
 	defer e.Close()
+	must(e.Import(ctx, tms, func(yield func(token.Token, error) bool) {
+		n := 0
+		for t, err := range tokens(million) {
+			if n, t.Wallet = n+1, strconv.Itoa(n%wallets); !yield(t, err) {
+				return
+			}
+		}
+	}))
 	before := heapBytes()
-	for start := time.Now(); time.Since(start) < 2**duration; {
-		must(e.Select(ctx, earmark.SelectRequest{TMS: tms, Tx: "tx", Wallet: "w0", Type: "BENCH", Amount: token.NewQuantity(500)}))
+	for n, start := 0, time.Now(); time.Since(start) < 2**duration; n++ {
+		must(e.Select(ctx, earmark.SelectRequest{TMS: tms, Tx: "tx", Wallet: strconv.Itoa(n % wallets), Type: "BENCH", Amount: token.NewQuantity(500)}))
 		must(e.Release(ctx, earmark.ReleaseRequest{TMS: tms, Tx: "tx"}))
 	}
 	return (heapBytes() - before) / million

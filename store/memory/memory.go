@@ -64,6 +64,7 @@ func (m *memory) apply(ctx context.Context, tms string, keep bool, ops ...store.
 	}
 	v := &m.view
 	v.begin(tms, t, m.Now())
+	defer v.end()
 	var err error
 	for i := 0; i < len(ops) && err == nil; i++ {
 		err = ops[i].Apply(v)

@@ -26,11 +26,14 @@ type oldRecord struct {
 }
 
 func (v *view) begin(tms string, t *table, now store.Time) {
+	v.tms, v.table, v.now = tms, t, now
+	v.changes, v.oldTokens, v.oldRecords = v.changes[:0], v.oldTokens[:0], v.oldRecords[:0]
+}
+
+func (v *view) end() {
 	if cap(v.changes) > keptJournal {
 		*v = view{}
 	}
-	v.tms, v.table, v.now = tms, t, now
-	v.changes, v.oldTokens, v.oldRecords = v.changes[:0], v.oldTokens[:0], v.oldRecords[:0]
 }
 
 func (v *view) rollBack() {
