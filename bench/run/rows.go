@@ -83,7 +83,9 @@ func storeRows(on backend) []row {
 		ownHot("hot, heavy-tailed amounts", rate(on, options{Name: "hot", Amounts: workload.HeavyTailed, Seed: 11}, viaRoot)),
 		ownHot("hot, 256-bit amounts", rate(on, options{Name: "hot", Amounts: workload.Wide, Seed: 12}, viaRoot)),
 		ownHot("spread over 100,000 wallets of 3", rate(on, options{Name: "spread", Wallets: 100_000, Tokens: 3, Seed: 13}, viaRoot)),
-		ownHot("hot, a million of its tokens leased", func() float64 { return play(on, options{Name: "hot", Duration: large}, viaRoot, leaseMillion).OpsPerSecond }),
+		ownHot("hot, a million of its tokens leased", func() float64 {
+			return play(on, options{Name: "hot", Duration: large}, viaRoot, leaseMillion).OpsPerSecond
+		}),
 	)
 }
 
