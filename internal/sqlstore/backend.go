@@ -101,6 +101,15 @@ type Batch struct {
 // Empty reports a batch that only reads the change log.
 func (b *Batch) Empty() bool { return len(b.News) == 0 }
 
+// Ops lists the batch's ops.
+func (b *Batch) Ops() []int {
+	ops := make([]int, len(b.News))
+	for op := range ops {
+		ops[op] = op
+	}
+	return ops
+}
+
 // TokenWrite inserts a row if Old has no version, deletes it if New is void, and else updates it.
 type TokenWrite struct {
 	Op       int

@@ -35,12 +35,13 @@ type backend struct {
 	// pooled says that a pooler stands before the database, so a session keeps no prepared statement.
 	pooled bool
 	// self marks the rows in the change log that this replica need not read.
-	self   atomic.Int64
-	seen   cursor
-	places places
-	// trimmed is the second in which this replica last trimmed the log, and trimmedTo how far.
-	trimmed   atomic.Int64
-	trimmedTo atomic.Uint64
+	self atomic.Int64
+	log  changeLog
+
+	// Only Swap uses these.
+	seen     cursor
+	places   places
+	wariness wariness
 }
 
 func (b *backend) rename() { b.self.Store(rand.Int64()) } //nolint:gosec // It only tells replicas apart.
@@ -50,21 +51,6 @@ func (b *backend) Amount(q token.Quantity) string { return q.Decimal() }
 func (b *backend) Close() error {
 	b.pool.Close()
 	return nil
-}
-
-func (b *backend) Swap(ctx context.Context, batch *sqlstore.Batch) (sqlstore.Reply, error) {
-	conn, err := b.pool.Acquire(ctx)
-	if err != nil {
-		return sqlstore.Reply{}, err
-	}
-	defer conn.Release()
-	out, err := b.swap(ctx, conn.Conn(), batch, b.places.recall(batch), b.seen, false)
-	if err != nil {
-		return sqlstore.Reply{}, b.classify(err, true)
-	}
-	b.seen = out.seen
-	b.places.remember(batch, &out)
-	return out.Reply, nil
 }
 
 func (b *backend) Query(ctx context.Context, sql string, args []any, each func(sqlstore.Scanner, store.Time) (bool, error)) error {

@@ -2,13 +2,17 @@ package postgres
 
 import (
 	"encoding/binary"
+	"iter"
+	"strconv"
 	"sync"
 
 	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/earmark-go/earmark/token"
 )
 
 // params are a statement's arguments in PostgreSQL's binary format. pgx would allocate for each element of
-// each array, which for a swap costs more than the rest of its way through this process.
+// each array, which for a batch costs more than the rest of its way through this process.
 type params struct {
 	values [][]byte
 	buf    []byte
@@ -51,9 +55,11 @@ var (
 	integer  = kind[int]{pgtype.Int4OID, func(b []byte, v int) []byte { return binary.BigEndian.AppendUint32(b, uint32(v)) }}
 	bigint   = kind[int64]{pgtype.Int8OID, func(b []byte, v int64) []byte { return binary.BigEndian.AppendUint64(b, uint64(v)) }}
 	text     = kind[string]{pgtype.TextOID, func(b []byte, v string) []byte { return append(b, v...) }}
-	tid      = kind[pgtype.TID]{pgtype.TIDOID, func(b []byte, v pgtype.TID) []byte {
-		return binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint32(b, v.BlockNumber), v.OffsetNumber)
+	xid      = kind[uint64]{pgtype.XID8OID, binary.BigEndian.AppendUint64}
+	tokenID  = kind[token.ID]{pgtype.TextOID, func(b []byte, v token.ID) []byte {
+		return strconv.AppendUint(append(append(b, v.TxId...), ':'), v.Index, 10)
 	}}
+	tid     = kind[place]{pgtype.TIDOID, func(b []byte, v place) []byte { return append(b, v[:]...) }}
 	boolean = kind[bool]{pgtype.BoolOID, func(b []byte, v bool) []byte {
 		if v {
 			return append(b, 1)
@@ -68,14 +74,27 @@ func scalar[V comparable](p *params, k kind[V], value V) {
 	p.end(start)
 }
 
+// optional is scalar with null for the zero value.
+func optional[V comparable](p *params, k kind[V], value V) {
+	if value == *new(V) {
+		p.bytes(nil)
+	} else {
+		scalar(p, k, value)
+	}
+}
+
 // array adds one value for each of rows, or null if there are none.
 func array[R any, V comparable](p *params, k kind[V], rows []R, value func(*R) V) {
+	arrayFrom(p, k, 1, rows, value)
+}
+
+func arrayFrom[R any, V comparable](p *params, k kind[V], lowerBound int, rows []R, value func(*R) V) {
 	if len(rows) == 0 {
 		p.bytes(nil)
 		return
 	}
 	start, b := len(p.buf), p.buf
-	const dimensions, nulls, lowerBound = 1, 0, 1
+	const dimensions, nulls = 1, 0
 	for _, field := range [...]int{dimensions, nulls, int(k.oid), len(rows), lowerBound} {
 		b = integer.append(b, field)
 	}
@@ -88,20 +107,30 @@ func array[R any, V comparable](p *params, k kind[V], rows []R, value func(*R) V
 	p.end(start)
 }
 
-// sparse is array without the rows at the end that have the usual value.
+// sparse is array without the rows at either end that have the usual value.
 func sparse[R any, V comparable](p *params, k kind[V], rows []R, usual V, value func(*R) V) {
 	for len(rows) > 0 && value(&rows[len(rows)-1]) == usual {
 		rows = rows[:len(rows)-1]
 	}
-	array(p, k, rows, value)
+	first := 0
+	for first < len(rows) && value(&rows[first]) == usual {
+		first++
+	}
+	arrayFrom(p, k, first+1, rows[first:], value)
 }
 
-// tids reads what array writes for them.
-func tids(raw []byte) (list []pgtype.TID) {
-	const header, element = 20, 10
-	list = make([]pgtype.TID, 0, len(raw)/element)
-	for i := header; i+element <= len(raw); i += element {
-		list = append(list, pgtype.TID{BlockNumber: binary.BigEndian.Uint32(raw[i+4:]), OffsetNumber: binary.BigEndian.Uint16(raw[i+8:]), Valid: true})
+func itself[V any](value *V) V { return *value }
+
+// elements yields the values of an array that has no nulls.
+func elements(raw []byte) iter.Seq[[]byte] {
+	const header = 20
+	return func(yield func([]byte) bool) {
+		for rest := raw[min(header, len(raw)):]; len(rest) > 0; {
+			end := 4 + binary.BigEndian.Uint32(rest)
+			if !yield(rest[4:end]) {
+				return
+			}
+			rest = rest[end:]
+		}
 	}
-	return list
 }

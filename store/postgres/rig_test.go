@@ -47,7 +47,7 @@ func newRig(t *testing.T) *rig {
 // from doing the work of an undo's fence.
 func (r *rig) allowLag(lag time.Duration) {
 	var function string
-	require.NoError(r, r.conn.QueryRow(r.Context(), "SELECT pg_get_functiondef('earmark_swap'::regproc)").Scan(&function))
+	require.NoError(r, r.conn.QueryRow(r.Context(), "SELECT pg_get_functiondef('earmark_write'::regproc)").Scan(&function))
 	usual := fmt.Sprint(sqlstore.MaxLag.Nanoseconds())
 	require.Equal(r, 1, strings.Count(function, usual))
 	r.exec(strings.Replace(function, usual, fmt.Sprint(lag.Nanoseconds()), 1))

@@ -91,15 +91,15 @@ func eachRow(add func(sqlstore.Scanner) error) func(pgx.Rows) error {
 	}
 }
 
-// Write can commit in the same round trip, because a swap that fails leaves nothing behind.
+// Write can commit in the same round trip, because a write that fails leaves nothing behind.
 func (t *tx) Write(ctx context.Context, batch *sqlstore.Batch, commit bool) (bool, error) {
 	if t.next.Len() > 0 {
 		if err := t.send(ctx); err != nil {
 			return false, err
 		}
 	}
-	reply, err := t.swap(ctx, t.conn.Conn(), batch, hints{}, cursor{}, commit)
-	return err == nil && len(reply.Failed) == 0, t.classify(err, commit)
+	out, err := t.write(ctx, t.conn.Conn(), &request{layout: layOut(batch, &places{}), commit: commit})
+	return err == nil && out.written, t.classify(err, commit)
 }
 
 func (t *tx) End(ctx context.Context) {
