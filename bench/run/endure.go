@@ -37,7 +37,9 @@ func endure(length time.Duration, openTransaction bool) {
 	}
 	report := func() {
 		if openTransaction {
-			must(must(pgx.Connect(ctx, address)).Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT pg_current_xact_id()"))
+			idle := must(pgx.Connect(ctx, address))
+			defer idle.Close(ctx) // or the garbage collector would, early
+			must(idle.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT pg_current_xact_id()"))
 		}
 		conn, step := must(pgx.Connect(ctx, address)), length/10
 		fmt.Println("| After | Payments /s | Heap MB | Tokens MB | Records MB | Change log MB |\n|--:|--:|--:|--:|--:|--:|")

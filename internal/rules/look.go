@@ -26,7 +26,7 @@ type Tx struct {
 }
 
 // Plan implements store.Op.
-func (l *Look) Plan() store.Plan { return store.Plan{} }
+func (l *Look) Plan() store.Plan { return store.Plan{Rows: len(l.IDs) + 4*len(l.Txs)} }
 
 // Apply implements store.Op.
 func (l *Look) Apply(v store.View) error {

@@ -55,6 +55,10 @@ func (s *Store) do(c *call) error {
 	} else {
 		s.guessing.push(c)
 	}
+	return c.await()
+}
+
+func (c *call) await() error {
 	select {
 	case <-c.done:
 		return c.err

@@ -22,10 +22,11 @@ type Store struct {
 	watchers  store.Watchers
 	batchSize metrics.Histogram
 
-	guessing, locking lane
-	guesser           guesser
-	swaps             atomic.Uint64
-	follower          follower
+	guessing, locking, reading lane
+
+	guesser  guesser
+	swaps    atomic.Uint64
+	follower follower
 	// side has a slot for each connection that work beside the lanes may take. Imports can last, so they
 	// get only half of them.
 	side, imports slots
@@ -53,7 +54,7 @@ func New(ctx context.Context, backend Backend, conns int, provider metrics.Provi
 			Buckets: []float64{1, 2, 4, 8, 16, 32, 64, 128, 256, 512},
 		}),
 	}
-	s.guessing.run, s.locking.run = s.runGuessed, s.runLocked
+	s.guessing.run, s.locking.run, s.reading.run = s.runGuessed, s.runLocked, s.runReads
 	s.closed = sync.OnceValue(func() error {
 		s.mu.Lock()
 		end()
@@ -108,7 +109,7 @@ func (s slots) hold(ctx context.Context, work func() error) error {
 	}
 }
 
-// aside runs work in its caller's goroutine, on a connection that the lanes can spare.
+// aside runs work in its caller's goroutine, on a connection that the writing lanes can spare.
 func (s *Store) aside(ctx context.Context, work func() error) error {
 	if err := s.enter(ctx); err != nil {
 		return err
@@ -141,13 +142,6 @@ func (s *Store) inTx(ctx context.Context, mode Mode, work func(Tx) error) error 
 		}
 		defer tx.End(ctx)
 		return work(tx)
-	})
-}
-
-// Read implements store.Store.
-func (s *Store) Read(ctx context.Context, tms string, op store.Op) error {
-	return s.untilClosed(ctx, func(ctx context.Context) error {
-		return s.inTx(ctx, Reading, func(tx Tx) error { return s.resolveOne(ctx, tx, &sheet{}, tms, op) })
 	})
 }
 

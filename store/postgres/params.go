@@ -121,16 +121,21 @@ func sparse[R any, V comparable](p *params, k kind[V], rows []R, usual V, value 
 
 func itself[V any](value *V) V { return *value }
 
-// elements yields the values of an array that has no nulls.
+// elements yields the values of an array, with nil for null.
 func elements(raw []byte) iter.Seq[[]byte] {
-	const header = 20
+	const header, null = 20, 1<<32 - 1
 	return func(yield func([]byte) bool) {
 		for rest := raw[min(header, len(raw)):]; len(rest) > 0; {
-			end := 4 + binary.BigEndian.Uint32(rest)
-			if !yield(rest[4:end]) {
+			var value []byte
+			size := binary.BigEndian.Uint32(rest)
+			if rest = rest[4:]; size != null {
+				value, rest = rest[:size], rest[size:]
+			}
+			if !yield(value) {
 				return
 			}
-			rest = rest[end:]
 		}
 	}
 }
+
+func isTrue(raw []byte) bool { return raw != nil && raw[0] != 0 }

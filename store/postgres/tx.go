@@ -42,8 +42,8 @@ func (b *backend) begin(ctx context.Context, mode sqlstore.Mode) (*tx, error) {
 	m := modes[mode]
 	t := &tx{backend: b, conn: conn, lock: m.lock}
 	t.next.Queue(m.begin)
-	t.next.Queue("SELECT set_config('lock_timeout', $1, true), set_config('idle_in_transaction_session_timeout', $2, true), "+byIndex,
-		m.lockTimeout, m.idleTimeout)
+	t.next.Queue(`SELECT set_config('lock_timeout', $1, true), set_config('idle_in_transaction_session_timeout', $2, true),
+		set_config('plan_cache_mode', 'force_generic_plan', true), `+byIndex, m.lockTimeout, m.idleTimeout)
 	return t, nil
 }
 

@@ -15,8 +15,8 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-const writeSQL = `SELECT * FROM earmark_write($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22,
-	$23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34, $35, $36, $37, $38, $39, $40, $41, $42, $43, $44, $45, $46)`
+const writeSQL = `SELECT earmark_write($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22,
+	$23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34, $35, $36, $37, $38, $39, $40, $41, $42, $43, $44, $45, $46, $47)`
 
 var inBinary = []int16{pgx.BinaryFormatCode}
 
@@ -59,7 +59,7 @@ func (b *backend) write(ctx context.Context, conn *pgx.Conn, r *request) (out ou
 	if b.pooled {
 		pipeline.SendQueryParams(writeSQL, p.values, nil, inBinary, inBinary)
 	} else {
-		pipeline.SendQueryStatement(statement, p.values, inBinary, slices.Repeat(inBinary, len(statement.Fields)))
+		pipeline.SendQueryStatement(statement, p.values, inBinary, inBinary)
 	}
 	if r.commit {
 		pipeline.SendQueryParams("COMMIT", nil, nil, nil, nil)
@@ -77,15 +77,16 @@ func (b *backend) read(pipeline *pgconn.Pipeline, out *outcome) error {
 		return cmp.Or(err, errors.New("earmark_write gave no result"))
 	}
 	if reader.NextRow() {
-		b.decode(reader.Values(), out)
+		b.decode(reader.Values()[0], out)
 	}
 	_, err = reader.Close()
 	return err
 }
 
-func (b *backend) decode(row [][]byte, out *outcome) {
-	clock, failed, missed, put, snapshot, news, gap, trimmedTo := row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7]
-	out.Now, out.written = store.Time(binary.BigEndian.Uint64(clock)), failed != nil //nolint:gosec // It is a bigint.
+func (b *backend) decode(result []byte, out *outcome) {
+	v := slices.AppendSeq(make([][]byte, 0, 16), elements(result))
+	clock, written, failed, missed, put, trimmedTo, snapshot, gap, news := v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7], v[8:]
+	out.Now, out.written = store.Time(binary.BigEndian.Uint64(clock)), isTrue(written) //nolint:gosec // It is a bigint.
 	out.seen = cursor{slices.Clone(snapshot), out.Now}
 	for op := range elements(failed) {
 		out.Failed = append(out.Failed, int(binary.BigEndian.Uint32(op)))
@@ -93,15 +94,11 @@ func (b *backend) decode(row [][]byte, out *outcome) {
 	for i := range elements(missed) {
 		out.Missed = append(out.Missed, int(binary.BigEndian.Uint32(i))-1) // SQL counts from one
 	}
-	out.put, out.News = make([]place, 0, len(put)/len(place{})), make([]byte, 0, len(news))
+	out.put = make([]place, 0, len(put)/len(place{}))
 	for at := range elements(put) {
 		out.put = append(out.put, place(at))
 	}
-	rows := 0
-	for part := range elements(news) {
-		out.News, rows = append(out.News, part...), rows+1
-	}
-	out.Gap = rows >= logPage || gap != nil && gap[0] != 0
+	out.News, out.Gap = slices.Concat(news...), len(news) >= logPage || isTrue(gap)
 	if trimmedTo != nil {
 		b.log.trimmedTo.Store(binary.BigEndian.Uint64(trimmedTo))
 	}
@@ -114,6 +111,7 @@ func (b *backend) addHeader(p *params, r *request) {
 		scalar(p, bigint, int64(r.GuessedAt))
 	}
 	optional(p, text, r.patience)
+	scalar(p, integer, len(r.Records)-r.NewRecords+len(r.Tokens)-r.NewTokens)
 	scalar(p, bigint, b.self.Load())
 	p.joined(r.News)
 	var trimFrom uint64

@@ -5,39 +5,73 @@
 ALTER TABLE earmark_token ADD padding text, SET (fillfactor = 90);
 ALTER TABLE earmark_token ALTER padding SET DEFAULT repeat(' ', 64);
 
+-- earmark_trim deletes the rows of the change log that were written by the given time, but for the newest, which
+-- shows how far it was trimmed. It returns that row's xid for the next call to start from, since beside a long
+-- transaction the deleted rows would all be in its way. They also keep their space, so a large log is emptied.
+-- +goose StatementBegin
+CREATE FUNCTION earmark_trim(trim_from xid8, old bigint, OUT trimmed_to xid8) LANGUAGE plpgsql SET lock_timeout = '20ms' AS $$
+BEGIN
+    IF NOT pg_try_advisory_xact_lock('earmark_change'::regclass::oid::int, 0) THEN
+        RETURN;
+    END IF;
+    trimmed_to := (
+        SELECT xid FROM earmark_change WHERE xid >= trim_from AND xid < (
+            SELECT xid FROM earmark_change WHERE xid >= trim_from AND at > old ORDER BY xid LIMIT 1)
+        ORDER BY xid DESC LIMIT 1);
+    DELETE FROM earmark_change WHERE xid >= trim_from AND xid < trimmed_to;
+    IF pg_table_size('earmark_change') > pg_size_bytes('256 MB') AND has_table_privilege('earmark_change', 'TRUNCATE') THEN
+        BEGIN
+            TRUNCATE earmark_change;
+            INSERT INTO earmark_change (xid, at, source, news) VALUES (pg_current_xact_id(), earmark_now(), 0, '\x80'); -- all readers reset
+        EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
+            NULL; -- a dump holds it
+        END;
+    END IF;
+END $$;
+-- +goose StatementEnd
+
 -- earmark_write takes over from earmark_swap, which stays for replicas that are yet to be upgraded.
 --
--- It writes rows that must have the versions in r_was and t_was, where zero means no row. If one does not,
--- it writes nothing and leaves failed null; so too if guessed_at is null, or is set and not the time. The r_ arrays describe records and the t_ arrays tokens, in runs:
+-- It writes rows that must have the versions in r_was and t_was, where zero means no row. If one does not, or
+-- guessed_at is neither zero nor about the time, it writes nothing. The r_ arrays describe records and the t_ arrays
+-- tokens, in runs:
 --
 --     records: inserted .. r_new, updated .. r_updated, deleted .. r_deleted, deleted at the places r_at .. end
 --     tokens:  inserted .. t_new, leased or spent .. t_leased, otherwise updated .. t_updated, deleted .. end
 --
--- An array may lack either end, for its default. They are read by subscript: for small batches, unnesting so
--- many costs more than the writes.
+-- unwritten counts all but the inserts. An array may lack either end, for its default. They are read by subscript:
+-- for small batches, unnesting so many costs more than the writes.
 --
--- The tokens check_from .. check_to, and with check_records all records, are checked and locked first. An op
--- with such a row that is changed or busy is left out and listed in failed, and its tokens to blame in missed.
--- r_op and t_op then give each row's op, and op n's part of our_news ends at news_ends[n + 1].
+-- The tokens check_from .. check_to, and with check_records all records, are checked and locked first. An op with
+-- such a row that is changed or busy is left out and listed in failed, and its tokens to blame in missed. r_op and
+-- t_op then give each row's op, and op n's part of our_news ends at news_ends[n + 1].
+--
+-- The result is one array of binary values, which costs less to build than a row.
 -- +goose StatementBegin
 CREATE FUNCTION earmark_write(
-    guessed_at bigint, patience text,
+    guessed_at bigint, patience text, unwritten int,
     self bigint, our_news bytea, trim_from xid8, seen pg_snapshot, seen_at bigint, read_from xid8, lingering xid8[],
     check_from int, check_to int, check_records boolean, r_op int[], t_op int[], news_ends int[],
     r_new int, r_updated int, r_deleted int, r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[],
     r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[], r_at tid[],
     t_new int, t_leased int, t_updated int, t_tms text[], t_id text[], t_was bigint[], t_version bigint[],
     t_holder text[], t_expires bigint[], t_pinned boolean[], t_spender text[], t_spent_at bigint[],
-    t_origin smallint[], t_frozen boolean[], t_reason text[], t_wallet text[], t_type text[], t_amount text[],
-    OUT clock bigint, OUT failed int[], OUT missed int[], OUT r_put tid[],
-    OUT snapshot pg_snapshot, OUT their_news bytea[], OUT gap boolean, OUT trimmed_to xid8)
-LANGUAGE plpgsql
+    t_origin smallint[], t_frozen boolean[], t_reason text[], t_wallet text[], t_type text[], t_amount text[])
+RETURNS bytea[] LANGUAGE plpgsql
 -- Every statement is a loop of index look-ups, whatever the statistics say of tables that churn.
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = off
 SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off
 AS $$
 DECLARE
-    unwritten int;
+    clock bigint;
+    written boolean;
+    failed int[];
+    missed int[];
+    r_put tid[];
+    trimmed_to xid8;
+    snapshot pg_snapshot;
+    their_news bytea[];
+    gap boolean;
     done int;
     ignored text[];
 BEGIN
@@ -72,9 +106,9 @@ BEGIN
                            (SELECT string_agg(substr(our_news, coalesce(news_ends[n - 1], 0) + 1, news_ends[n] - coalesce(news_ends[n - 1], 0)), '')
                             FROM generate_subscripts(news_ends, 1) AS n WHERE n - 1 <> ALL (failed))
                     INTO r_was, t_was, our_news;
+                    unwritten := cardinality(array_remove(array_remove(r_was || t_was, NULL), 0::bigint));
                 END IF;
             END IF;
-            unwritten := coalesce(cardinality(array_remove(r_was || t_was, NULL)), 0);
 
             IF r_new > 0 THEN
                 WITH put AS (
@@ -83,7 +117,6 @@ BEGIN
                     FROM generate_series(1, r_new) AS i WHERE r_was[i] = 0
                     RETURNING ctid)
                 SELECT ARRAY(TABLE put) INTO r_put;
-                unwritten := unwritten - cardinality(r_put);
             END IF;
             IF t_new > 0 THEN
                 INSERT INTO earmark_token (tms, id, version, holder, expires, pinned, spender, spent_at, origin, frozen, reason, wallet, type, amount)
@@ -91,8 +124,6 @@ BEGIN
                        coalesce(t_spender[i], ''), coalesce(t_spent_at[i], 0), coalesce(t_origin[i], 1), coalesce(t_frozen[i], false),
                        coalesce(t_reason[i], ''), t_wallet[i], t_type[i], t_amount[i]::numeric
                 FROM generate_series(1, t_new) AS i WHERE t_was[i] = 0;
-                GET DIAGNOSTICS done = ROW_COUNT;
-                unwritten := unwritten - done;
             END IF;
             IF r_updated > r_new THEN
                 UPDATE earmark_record
@@ -149,20 +180,14 @@ BEGIN
             IF our_news <> '' THEN
                 INSERT INTO earmark_change (xid, at, source, news) VALUES (pg_current_xact_id(), clock, self, our_news);
             END IF;
-            failed := coalesce(failed, '{}');
+            written := true;
         EXCEPTION WHEN no_data_found OR unique_violation OR lock_not_available THEN
-            failed := NULL;
+            written := false;
         END;
     END IF;
 
-    -- The log keeps a row for ten seconds. The newest of the older rows stays, to show how far it was trimmed. The
-    -- search begins where the last one ended, since beside a long transaction the deleted rows would all be in its way.
-    IF trim_from IS NOT NULL AND pg_try_advisory_xact_lock('earmark_change'::regclass::oid::int, 0) THEN
-        trimmed_to := (
-            SELECT xid FROM earmark_change WHERE xid >= trim_from AND xid < (
-                SELECT xid FROM earmark_change WHERE xid >= trim_from AND at > clock - 1e10::bigint ORDER BY xid LIMIT 1)
-            ORDER BY xid DESC LIMIT 1);
-        DELETE FROM earmark_change WHERE xid >= trim_from AND xid < trimmed_to;
+    IF trim_from IS NOT NULL THEN
+        trimmed_to := earmark_trim(trim_from, clock - 1e10::bigint); -- the log keeps a row for ten seconds
     END IF;
 
     -- The log is read by snapshot: what seen did not show, and this one does. A sequence number would skip a
@@ -177,9 +202,11 @@ BEGIN
         their_news := their_news || ARRAY(
             SELECT news FROM earmark_change WHERE xid = ANY (lingering) AND source <> self AND pg_visible_in_snapshot(xid, snapshot));
     END IF;
-    -- The row that stayed counts even if it is the reader's own, or one that it has read.
+    -- The row that trimming left counts even if it is the reader's own, or one that it has read.
     IF seen_at <= clock - 1e10::bigint THEN
         gap := EXISTS (SELECT FROM earmark_change WHERE xid > pg_snapshot_xmin(seen) AND at <= clock - 1e10::bigint);
     END IF;
+    RETURN ARRAY[int8send(clock), boolsend(written), array_send(failed), array_send(missed), array_send(r_put), xid8send(trimmed_to),
+                 pg_snapshot_send(snapshot), boolsend(gap)] || their_news;
 END $$;
 -- +goose StatementEnd
