@@ -3,31 +3,54 @@ package memory
 
 import (
 	"context"
+	"hash/maphash"
 	"iter"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/earmark-go/earmark/store"
 )
 
-type memory struct {
-	started  time.Time
-	watchers store.Watchers
+// An op locks the stripes that it touches, and keeps them until the watchers have heard of it. If one is
+// busy, the op is taken back and starts again. One that is large or keeps clashing locks them all.
+const fewStripes, fewClashes = 32, 3
 
-	mu     sync.Mutex        // guards the rest; watchers are told under it, so they hear changes in order
-	tables map[string]*table // by TMS; nil once closed
-	view   view
+type memory struct {
+	stripes [stripes]stripe
+
+	started  time.Time
+	epoch    store.Time
+	seed     maphash.Seed
+	watchers store.Watchers
+	views    sync.Pool
+	closed   atomic.Bool
+
+	unspent, spent order[store.Row]
+	open, history  order[store.Record]
 }
 
 // New returns an empty store.
 func New() store.Store {
-	return &memory{started: time.Now(), tables: map[string]*table{}}
+	now := time.Now()
+	m := &memory{started: now, epoch: store.Time(now.UnixNano()), seed: maphash.MakeSeed()}
+	m.views.New = func() any { return &view{memory: m} }
+	m.empty()
+	return m
+}
+
+func (m *memory) empty() {
+	m.unspent.reset(byWallet)
+	m.spent.reset(byID)
+	m.open.reset(byAge)
+	m.history.reset(byKey)
+	for i := range m.stripes {
+		m.stripes[i].contents = contents{}
+	}
 }
 
 // Now reads the monotonic clock, so that setting the time of day does not end a lease.
-func (m *memory) Now() store.Time {
-	return store.Time(m.started.UnixNano()).Add(time.Since(m.started))
-}
+func (m *memory) Now() store.Time { return m.epoch.Add(time.Since(m.started)) }
 
 func (m *memory) Watch(w store.Watcher) func() { return m.watchers.Watch(w) }
 
@@ -54,58 +77,66 @@ func (m *memory) Import(ctx context.Context, tms string, stream iter.Seq2[store.
 }
 
 func (m *memory) apply(ctx context.Context, tms string, keep bool, ops ...store.Op) error {
-	if err := m.lock(ctx); err != nil {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	defer m.mu.Unlock()
-	t, known := m.tables[tms]
-	if !known {
-		t = newTable()
-	}
-	v := &m.view
-	v.begin(tms, t, m.Now())
+	v := m.views.Get().(*view)
 	defer v.end()
-	var err error
-	for i := 0; i < len(ops) && err == nil; i++ {
-		err = ops[i].Apply(v)
-	}
-	if err != nil || !keep {
+	for clashes := 0; ; clashes++ {
+		v.begin(tms)
+		var err error
+		for i := 0; i < len(ops) && err == nil && !v.clashed; i++ {
+			err = ops[i].Apply(v)
+		}
+		switch {
+		case m.closed.Load():
+			return store.ErrClosed
+		case !v.clashed:
+			if err == nil && keep {
+				v.commit()
+			}
+			return err
+		}
 		v.rollBack()
+		v.await(clashes >= fewClashes || len(v.held) > fewStripes)
+	}
+}
+
+// alone runs work with every stripe locked.
+func (m *memory) alone(ctx context.Context, work func(now store.Time)) error {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if !known && len(t.tokens)+len(t.records) > 0 {
-		m.tables[tms] = t
+	v := m.views.Get().(*view)
+	defer v.end()
+	v.await(true)
+	if m.closed.Load() {
+		return store.ErrClosed
 	}
-	m.watchers.Changed(v.changes)
+	v.now = m.Now()
+	work(v.now)
 	return nil
 }
 
 func (m *memory) Drop(ctx context.Context, tms string) error {
-	if err := m.lock(ctx); err != nil {
-		return err
-	}
-	defer m.mu.Unlock()
-	delete(m.tables, tms)
-	m.watchers.Reset()
-	return nil
+	return m.alone(ctx, func(store.Time) {
+		for i := range m.stripes {
+			s := &m.stripes[i]
+			for n, hash := range within(&s.tokens, tms) {
+				m.replaceToken(hash, n, nil)
+			}
+			for n, hash := range within(&s.records, tms) {
+				m.replaceRecord(hash, n, nil)
+			}
+		}
+		m.watchers.Reset()
+	})
 }
 
 func (m *memory) Close() error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.tables, m.view = nil, view{}
-	return nil
-}
-
-// lock takes mu, unless it returns an error.
-func (m *memory) lock(ctx context.Context) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	m.mu.Lock()
-	if m.tables == nil {
-		m.mu.Unlock()
-		return store.ErrClosed
-	}
+	_ = m.alone(context.Background(), func(store.Time) { // It fails only if the store is closed already.
+		m.closed.Store(true)
+		m.empty()
+	})
 	return nil
 }

@@ -1,8 +1,10 @@
 package memory
 
 import (
+	"hash/maphash"
 	"slices"
 
+	"github.com/earmark-go/earmark/internal/hashed"
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/token"
 )
@@ -10,75 +12,142 @@ import (
 // keptJournal is the longest journal whose memory the next op reuses.
 const keptJournal = 1024
 
-// view writes straight to a table, and keeps what it replaced in case the op fails.
+// view writes straight to the stripes, and keeps what it replaced in case the op fails.
 type view struct {
-	tms string
-	*table
-	now        store.Time
-	changes    []store.Change
-	oldTokens  []store.Row
-	oldRecords []oldRecord
+	*memory
+	locks
+	tms     string
+	tmsHash uint64
+
+	changes []store.Change
+	tokens  []tokenWrite
+	records []write[store.Record]
+	// spare is a node that is no longer stored, for the next record.
+	spare *recordNode
 }
 
-type oldRecord struct {
-	key store.Key
-	rec *store.Record
+// write is a node put in the place of another. Either may be nil.
+type write[V any] struct {
+	hash     uint64
+	old, new *node[V]
 }
 
-func (v *view) begin(tms string, t *table, now store.Time) {
-	v.tms, v.table, v.now = tms, t, now
-	v.changes, v.oldTokens, v.oldRecords = v.changes[:0], v.oldTokens[:0], v.oldRecords[:0]
+// tokenWrite has the same node as old and new if the row was written in place. It then keeps what was there.
+type tokenWrite struct {
+	write[store.Row]
+	was store.Row
 }
 
-func (v *view) end() {
-	if cap(v.changes) > keptJournal {
-		*v = view{}
+func (v *view) begin(tms string) {
+	v.now, v.tms, v.tmsHash = v.memory.Now(), tms, maphash.String(v.seed, tms)
+}
+
+func (v *view) commit() {
+	v.watchers.Changed(v.changes)
+	for _, w := range v.records {
+		if w.old != nil {
+			v.spare = w.old
+		}
 	}
+	v.forget()
 }
 
 func (v *view) rollBack() {
-	for _, row := range slices.Backward(v.oldTokens) {
-		v.setToken(v.tokens[row.ID], &row)
+	for i := len(v.tokens) - 1; i >= 0; i-- {
+		if w := &v.tokens[i]; w.old != w.new {
+			v.replaceToken(w.hash, w.new, w.old)
+		} else if w.old != nil {
+			w.old.value = w.was
+		}
 	}
-	for _, old := range slices.Backward(v.oldRecords) {
-		v.setRecord(old.key, v.records[old.key], old.rec)
+	for _, w := range slices.Backward(v.records) {
+		v.replaceRecord(w.hash, w.new, w.old)
+	}
+	v.forget()
+}
+
+func (v *view) forget() {
+	v.changes, v.tokens, v.records = v.changes[:0], v.tokens[:0], v.records[:0]
+}
+
+// end takes back what was not committed.
+func (v *view) end() {
+	v.rollBack()
+	v.unlock()
+	if cap(v.changes)+cap(v.records) <= keptJournal {
+		v.views.Put(v)
 	}
 }
 
 func (v *view) Now() store.Time { return v.now }
 
-func (v *view) Token(id token.ID) store.Row { return orVoid(v.tokens[id], id) }
-
-func orVoid(row *store.Row, id token.ID) store.Row {
-	if row == nil {
-		return store.Row{Token: token.Token{ID: id}}
+func (v *view) findToken(id token.ID) (hash uint64, n *tokenNode) {
+	hash = hashed.ID(v.seed, id) ^ v.tmsHash
+	if s := v.enter(hash); s != nil {
+		n = s.tokens.Find(hash, func(n *tokenNode) bool { return n.value.ID == id && n.tms == v.tms })
 	}
-	return *row
+	return hash, n
+}
+
+func (v *view) Token(id token.ID) store.Row {
+	if _, n := v.findToken(id); n != nil {
+		return n.value
+	}
+	return store.Row{Token: token.Token{ID: id}}
 }
 
 func (v *view) PutToken(row store.Row) {
-	old := v.tokens[row.ID]
-	v.oldTokens = append(v.oldTokens, orVoid(old, row.ID))
-	row.Version = store.NextVersion(v.oldTokens[len(v.oldTokens)-1].Version, v.now)
-	v.setToken(old, &row)
+	hash, old := v.findToken(row.ID)
+	if v.clashed {
+		return
+	}
+	v.tokens = append(v.tokens, tokenWrite{write: write[store.Row]{hash: hash, old: old}})
+	w := &v.tokens[len(v.tokens)-1]
+	if old != nil {
+		w.was = old.value
+	}
+	row.Version = store.NextVersion(w.was.Version, v.now)
+	switch {
+	case row.Void():
+		v.replaceToken(hash, old, nil)
+	case old != nil && old.value.Token == row.Token && v.orderOf(&old.value) == v.orderOf(&row):
+		w.new, old.value = old, row
+	default:
+		w.new = &tokenNode{tms: v.tms, value: row}
+		v.replaceToken(hash, old, w.new)
+	}
 	v.changes = append(v.changes, row.Change(v.tms))
 }
 
+func (v *view) findRecord(key store.Key) (hash uint64, n *recordNode) {
+	hash = maphash.String(v.seed, key.Name) ^ v.tmsHash
+	if s := v.enter(hash); s != nil {
+		n = s.records.Find(hash, func(n *recordNode) bool { return n.value.Key == key && n.tms == v.tms })
+	}
+	return hash, n
+}
+
 func (v *view) Record(key store.Key) store.Record {
-	if rec := v.records[key]; rec != nil {
-		return *rec
+	if _, n := v.findRecord(key); n != nil {
+		return n.value
 	}
 	return store.Record{Key: key}
 }
 
 func (v *view) PutRecord(rec store.Record) {
-	var stored *store.Record
-	if !rec.Void() {
-		stored = new(rec)
+	hash, old := v.findRecord(rec.Key)
+	if v.clashed {
+		return
 	}
-	old := v.records[rec.Key]
-	v.oldRecords = append(v.oldRecords, oldRecord{rec.Key, old})
-	v.setRecord(rec.Key, old, stored)
+	var n *recordNode
+	if !rec.Void() {
+		if n, v.spare = v.spare, nil; n == nil {
+			n = new(recordNode)
+		}
+		n.tms, n.value = v.tms, rec
+	}
+	v.records = append(v.records, write[store.Record]{hash, old, n})
+	v.replaceRecord(hash, old, n)
 }
 
 func (v *view) Want(wallet string, typ token.Type, until store.Time) {
