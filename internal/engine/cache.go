@@ -1,12 +1,32 @@
 package engine
 
-// walletCost is what an empty index counts for, in tokens.
-const walletCost = 8
+import (
+	"hash/maphash"
+	"sync/atomic"
+)
+
+const (
+	// walletCost is what an empty index counts for, in tokens.
+	walletCost = 8
+	shortcuts  = 1 << 13
+)
 
 func (e *Engine) find(key Key) *wallet {
+	shortcut := e.shortcut(key)
+	w := shortcut.Load()
+	if w != nil && w.key == key {
+		return w
+	}
 	e.mu.RLock()
 	defer e.mu.RUnlock()
-	return e.wallets[key]
+	if w = e.wallets[key]; w != nil {
+		shortcut.Store(w)
+	}
+	return w
+}
+
+func (e *Engine) shortcut(key Key) *atomic.Pointer[wallet] {
+	return &e.shortcuts[(maphash.String(e.seed, key.Wallet)+3*maphash.String(e.seed, string(key.Type)))%shortcuts]
 }
 
 // lock returns key's wallet, locked. It makes one if there is none.
@@ -70,6 +90,7 @@ func (e *Engine) drop(w *wallet) {
 	w.clear()
 	w.dropped = true
 	delete(e.wallets, w.key)
+	e.shortcut(w.key).CompareAndSwap(w, nil)
 	e.size.Add(-walletCost)
 }
 

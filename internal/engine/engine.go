@@ -75,6 +75,8 @@ type Engine struct {
 	size    atomic.Int64
 	mu      sync.RWMutex // guards wallets; never taken under a wallet's lock
 	wallets map[Key]*wallet
+	// shortcuts lead to some of wallets without a lock that every core would write to. They are set under mu.
+	shortcuts [shortcuts]atomic.Pointer[wallet]
 }
 
 // Key names one wallet's tokens of one type.

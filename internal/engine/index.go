@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/earmark-go/earmark/internal/hashed"
 	"github.com/earmark-go/earmark/internal/pick"
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/token"
@@ -49,7 +50,7 @@ type index struct {
 
 	free  pick.Set[slot]
 	share share
-	held  map[uint64]*entry // by tie
+	held  hashed.Table[entry] // by tie
 	holds []hold
 	// No hold is looked at for expiry before due.
 	due      store.Time
@@ -60,9 +61,10 @@ type index struct {
 }
 
 // tie differs from one process to the next, so that replicas prefer different tokens of equal amount.
-func (x *index) tie(id token.ID) uint64 {
-	return maphash.String(x.seed, id.TxId) + id.Index*0x9e3779b97f4a7c15
-}
+func (x *index) tie(id token.ID) uint64 { return hashed.ID(x.seed, id) }
+
+// heldAt returns the entry on hold that has this tie, or nil.
+func (x *index) heldAt(tie uint64) *entry { return x.held.Find(tie, func(*entry) bool { return true }) }
 
 func (x *index) len() int { return x.free.Len() + len(x.holds) }
 
@@ -70,7 +72,7 @@ func (x *index) total() token.Quantity { return x.free.Sum().Add(x.heldSum) }
 
 func (x *index) find(t *token.Token) *entry {
 	tie := x.tie(t.ID)
-	if e := x.held[tie]; e != nil && e.Amount == t.Amount {
+	if e := x.heldAt(tie); e != nil && e.Amount == t.Amount {
 		return e
 	}
 	return x.free.Find(t.Amount, tie)
@@ -111,14 +113,12 @@ func (x *index) set(e *entry, c *store.Change) {
 // hold takes e out of the free tokens, or changes how long it stays out.
 func (x *index) hold(e *entry, until store.Time) *hold {
 	if e.Value.place == 0 {
-		if other := x.held[e.Tie]; other != nil {
+		if other := x.heldAt(e.Tie); other != nil {
 			x.remove(other) // the same id with another amount, from before a revert
 		}
-		if x.held == nil {
-			x.held = map[uint64]*entry{}
-		}
 		x.removeFree(e)
-		x.held[e.Tie], x.heldSum = e, x.heldSum.Add(e.Amount)
+		x.held.Add(e.Tie, e)
+		x.heldSum.Increase(e.Amount)
 		x.holds = append(x.holds, hold{entry: e})
 		e.Value.place = int32(len(x.holds)) //nolint:gosec // The cache is far smaller.
 	}
@@ -149,8 +149,8 @@ func (x *index) remove(e *entry) {
 
 func (x *index) unhold(e *entry) {
 	x.promised -= x.holdOf(e).promised
-	x.heldSum = x.heldSum.Sub(e.Amount)
-	delete(x.held, e.Tie)
+	x.heldSum.Decrease(e.Amount)
+	x.held.Remove(e.Tie, e)
 	last := &x.holds[len(x.holds)-1]
 	last.Value.place = e.Value.place
 	x.holds[e.Value.place-1] = *last

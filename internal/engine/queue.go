@@ -218,9 +218,9 @@ func (w *wallet) doubtOwn(q *waiter) {
 	if w.engine.Store != nil {
 		return // the store names holders itself
 	}
-	for _, e := range w.held {
-		if h := w.holdOf(e); h.holder == q.tx && h.since < q.since {
-			w.release(e, false)
+	for _, h := range slices.Backward(w.holds) {
+		if h.holder == q.tx && h.since < q.since {
+			w.release(h.entry, false)
 		}
 	}
 }

@@ -180,7 +180,7 @@ func (w *wallet) fillInLeases(rows []store.Change) {
 	}
 	for i := range rows {
 		if c := &rows[i]; c.Until == 0 {
-			if e := w.held[w.tie(c.ID)]; e != nil {
+			if e := w.heldAt(w.tie(c.ID)); e != nil {
 				if c.Until = store.Forever; w.engine.Store == nil {
 					c.Holder = w.holdOf(e).holder
 				}

@@ -183,7 +183,7 @@ func (w *wallet) finish(a *attempt, outcome *rules.Claimed) {
 
 func (w *wallet) lose(a *attempt, outcome *rules.Claimed) {
 	reserved := func(id token.ID) *entry {
-		if e := w.held[w.tie(id)]; e != nil && w.holdOf(e).claim == a.ID {
+		if e := w.heldAt(w.tie(id)); e != nil && w.holdOf(e).claim == a.ID {
 			return e
 		}
 		return nil

@@ -19,8 +19,8 @@ type entry[T any] struct {
 	item *Item[T]
 }
 
-// block is a sorted run of a set's items. Most wallets fit in one. Blocks lie between the B-tree and
-// the items because they are searched without calls or branches, and walked without allocating.
+// block is a sorted run of a set's items. Most wallets fit in one. It is searched without calls or
+// branches, and walked without allocating.
 type block[T any] struct {
 	entries    []entry[T]
 	prev, next *block[T]

@@ -20,18 +20,15 @@ func (s *Set[T]) largest() cursor[T] { return cursor[T]{s.last, len(s.last.entri
 
 // atLeast returns the first item that is worth amount or more, in a set that is not empty.
 func (s *Set[T]) atLeast(amount token.Quantity) cursor[T] {
-	b, i, _ := s.locate(rankOf(amount, 0), &key{amount: amount})
+	b, _, i, _ := s.locate(rankOf(amount, 0), &key{amount: amount})
 	return cursor[T]{b, i - 1}.next()
 }
 
 // near returns about the i-th smallest item, by taking all blocks to be equally full.
 func (s *Set[T]) near(i int) cursor[T] {
-	if s.directory == nil {
-		return cursor[T]{s.first, i}
-	}
-	place, n := int64(i)*int64(s.directory.tree.Len()), int64(s.len)
-	f, _ := s.directory.tree.GetAt(int(place / n))
-	return cursor[T]{f.block, int(place % n * int64(len(f.block.entries)) / n)}
+	place, n := int64(i)*int64(len(s.directory)), int64(s.len)
+	b := s.directory[place/n].block
+	return cursor[T]{b, int(place % n * int64(len(b.entries)) / n)}
 }
 
 func (c cursor[T]) ok() bool       { return c.block != nil }

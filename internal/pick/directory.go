@@ -1,52 +1,46 @@
 package pick
 
-import "github.com/tidwall/btree"
+import (
+	"slices"
+	"sort"
+)
 
-// directory finds the block that a key belongs in.
-type directory[T any] struct {
-	tree   *btree.BTreeG[fence[T]]
-	recent *block[T] // the last one found: what was just chosen is about to be removed
-	probe  key       // the key being sought; on the stack it would escape through the tree's comparison
-}
-
-// fence is a block's lower bound. The first block's has rank 0, which no item has.
+// fence is a block with the rank of its lower bound. The first block's is 0, which no item has.
 type fence[T any] struct {
 	rank  rank
-	low   *key
 	block *block[T]
 }
 
-func fenceOf[T any](b *block[T]) fence[T] {
-	return fence[T]{rankOf(b.low.amount, b.low.tie), b.low, b}
+// directory lists a set's blocks in order. A block is split or merged so seldom that a plain list beats
+// a tree even for millions of items.
+type directory[T any] []fence[T]
+
+// find returns the place of the block that k, whose rank is r, belongs in.
+func (d directory[T]) find(r rank, k *key) int {
+	// The last fence below r, by a bisection without branches to mispredict.
+	at := 0
+	for n := len(d); n > 1; n -= n / 2 {
+		at += n / 2 & -d[at+n/2].rank.below(r)
+	}
+	if at+1 < len(d) && d[at+1].rank == r {
+		at += sort.Search(len(d)-at-1, func(i int) bool {
+			f := d[at+1+i]
+			return f.rank != r || f.block.low.after(k.amount, k.tie)
+		})
+	}
+	return at
 }
 
-func newDirectory[T any](first *block[T]) *directory[T] {
-	less := func(a, b fence[T]) bool {
-		if a.rank != b.rank {
-			return a.rank < b.rank
-		}
-		return b.low.after(a.low.amount, a.low.tie)
+// balance brings the block at a place back within its bounds after it gained or lost an entry.
+func (d directory[T]) balance(at int) directory[T] {
+	if len(d[at].block.entries) < minBlock && len(d) > 1 {
+		at = min(at, len(d)-2)
+		d[at].block.absorbNext()
+		d = slices.Delete(d, at+1, at+2)
 	}
-	d := &directory[T]{recent: first, tree: btree.NewBTreeGOptions(less, btree.Options{NoLocks: true, Degree: 128})}
-	d.tree.Set(fence[T]{low: new(key), block: first})
+	if b := d[at].block; len(b.entries) > maxBlock {
+		b.split()
+		d = slices.Insert(d, at+1, fence[T]{b.next.entries[0].rank, b.next})
+	}
 	return d
-}
-
-func (d *directory[T]) add(b *block[T]) { d.tree.Set(fenceOf(b)) }
-
-func (d *directory[T]) remove(b *block[T]) {
-	d.tree.Delete(fenceOf(b))
-	d.recent = b.prev
-}
-
-func (d *directory[T]) find(r rank, k *key) *block[T] {
-	if e := d.recent.entries; e[0].rank < r && r < e[len(e)-1].rank {
-		return d.recent
-	}
-	d.probe = *k
-	d.tree.Descend(fence[T]{rank: r, low: &d.probe}, func(f fence[T]) bool {
-		d.recent = f.block
-		return false
-	})
-	return d.recent
 }

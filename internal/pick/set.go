@@ -21,7 +21,7 @@ type Item[T any] struct {
 // It is not safe for concurrent use, even by readers.
 type Set[T any] struct {
 	first, last *block[T]
-	directory   *directory[T] // nil while there is at most one block
+	directory   directory[T]
 	len         int
 	sum         token.Quantity
 }
@@ -30,10 +30,10 @@ type Set[T any] struct {
 func (s *Set[T]) Add(item *Item[T]) {
 	if s.first == nil {
 		s.first = new(block[T])
-		s.last = s.first
+		s.last, s.directory = s.first, directory[T]{{block: s.first}}
 	}
 	r := rankOf(item.Amount, item.Tie)
-	b, i, found := s.locate(r, &key{item.Amount, item.Tie})
+	b, at, i, found := s.locate(r, &key{item.Amount, item.Tie})
 	if found {
 		b.entries[i].item = item
 		return
@@ -41,24 +41,28 @@ func (s *Set[T]) Add(item *Item[T]) {
 	b.insert(i, entry[T]{r, item})
 	s.len++
 	s.sum.Increase(item.Amount)
-	s.balance(b)
+	if len(b.entries) > maxBlock {
+		s.balance(at)
+	}
 }
 
 // Remove takes out whichever item has the identity of this one, if any does.
 func (s *Set[T]) Remove(item *Item[T]) {
-	b, i, found := s.locate(rankOf(item.Amount, item.Tie), &key{item.Amount, item.Tie})
+	b, at, i, found := s.locate(rankOf(item.Amount, item.Tie), &key{item.Amount, item.Tie})
 	if !found {
 		return
 	}
 	b.entries = slices.Delete(b.entries, i, i+1)
 	s.len--
 	s.sum.Decrease(item.Amount)
-	s.balance(b)
+	if len(b.entries) < minBlock {
+		s.balance(at)
+	}
 }
 
 // Find returns the item with this identity, or nil.
 func (s *Set[T]) Find(amount token.Quantity, tie uint64) *Item[T] {
-	if b, i, found := s.locate(rankOf(amount, tie), &key{amount, tie}); found {
+	if b, _, i, found := s.locate(rankOf(amount, tie), &key{amount, tie}); found {
 		return b.entries[i].item
 	}
 	return nil
@@ -81,43 +85,20 @@ func (s *Set[T]) All() iter.Seq[*Item[T]] {
 	}
 }
 
-// locate returns where k, whose rank is r, is or belongs.
-func (s *Set[T]) locate(r rank, k *key) (b *block[T], i int, found bool) {
-	if b = s.first; b == nil {
-		return nil, 0, false
+// locate returns where k, whose rank is r, is or belongs: at i in b, which is at in the directory.
+func (s *Set[T]) locate(r rank, k *key) (b *block[T], at, i int, found bool) {
+	if s.first == nil {
+		return nil, 0, 0, false
 	}
-	if s.directory != nil {
-		b = s.directory.find(r, k)
-	}
+	at = s.directory.find(r, k)
+	b = s.directory[at].block
 	i, found = b.search(r, k)
-	return b, i, found
+	return b, at, i, found
 }
 
-// balance brings b back within its bounds after it gained or lost an entry.
-func (s *Set[T]) balance(b *block[T]) {
-	if len(b.entries) < minBlock && s.directory != nil {
-		if b.next == nil {
-			b = b.prev
-		}
-		s.directory.remove(b.next)
-		b.absorbNext()
-		if b.next == nil {
-			s.last = b
-		}
-		if s.first == s.last {
-			s.directory = nil
-		}
-	}
-	if len(b.entries) > maxBlock {
-		if s.directory == nil {
-			s.directory = newDirectory(b)
-		}
-		b.split()
-		s.directory.add(b.next)
-		if b == s.last {
-			s.last = b.next
-		}
-	}
+func (s *Set[T]) balance(at int) {
+	s.directory = s.directory.balance(at)
+	s.last = s.directory[len(s.directory)-1].block
 }
 
 // Largest returns the greatest amount, or zero if the set is empty.
