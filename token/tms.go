@@ -46,7 +46,12 @@ func (id TMSID) String() string {
 }
 
 func escape(part string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(part, `\`, `\\`), `,`, `\,`)
+	for i := range len(part) {
+		if part[i] == ',' || part[i] == '\\' {
+			return strings.ReplaceAll(strings.ReplaceAll(part, `\`, `\\`), `,`, `\,`)
+		}
+	}
+	return part
 }
 
 // MarshalText writes what String returns.
