@@ -43,13 +43,25 @@ type Change struct {
 	Peer int64
 }
 
-// Change describes r to a selector.
-func (r *Row) Change(tms string) Change {
-	c := Change{TMS: tms, Token: r.Token, Version: r.Version, Holder: r.Holder, Until: r.Until(), Borrowed: r.Origin == Borrowed}
+// State says whether r can be spent.
+func (r *Row) State() State {
 	if r.Origin == Missing || r.Frozen || r.Spender != "" {
-		c.State = Gone
+		return Gone
 	}
+	return Live
+}
+
+// Change describes r to a selector.
+func (r *Row) Change(tms string) (c Change) {
+	c.Describe(tms, r)
 	return c
+}
+
+// Describe is Row.Change in place, which spares a copy.
+func (c *Change) Describe(tms string, r *Row) {
+	c.TMS, c.Version, c.Holder, c.Until = tms, r.Version, r.Holder, r.Until()
+	c.State, c.Borrowed, c.Peer = r.State(), r.Origin == Borrowed, 0
+	c.Token = r.Token
 }
 
 // Want returns the change that View.Want makes.

@@ -77,8 +77,8 @@ func (c *Claim) Plan() store.Plan {
 func (c *Claim) Apply(v store.View) error {
 	c.Claimed = Claimed{}
 	now := v.Now()
-	rec, err := openTx(v, c.Tx)
-	if err != nil {
+	var rec store.Record
+	if err := openTx(v, c.Tx, &rec); err != nil {
 		return err
 	}
 	if c.Key != "" {
@@ -94,26 +94,6 @@ func (c *Claim) Apply(v store.View) error {
 		return nil
 	}
 
-	rows := make([]store.Row, 0, 4)
-	for i := range c.Picks {
-		pick := &c.Picks[i]
-		row := v.Token(pick.ID)
-		if c.Borrow && row.Origin != store.Deposited {
-			row.Token, row.Origin = pick.Token, store.Borrowed
-		}
-		// A Locker may be asked for a bare id, which matches whatever the row says.
-		differs := row.Token != pick.Token && pick.Type != ""
-		if is := row.Change(""); differs || is.State == store.Gone || is.Until > now || c.SpareExpired && is.Holder != "" {
-			if differs {
-				is.Token, is.State = pick.Token, store.Gone
-			}
-			c.Lost = append(c.Lost, is)
-		}
-		rows = append(rows, row)
-	}
-	if c.Lost != nil {
-		return ErrLost
-	}
 	request := store.Request{ID: c.ID}
 	if c.Key != "" {
 		request.Key, request.Params, request.Change = c.Key, c.Params, slices.Clone(c.Change)
@@ -121,8 +101,30 @@ func (c *Claim) Apply(v store.View) error {
 	if c.Dated {
 		request.At = now
 	}
-	c.Expires = now.Add(c.TTL)
-	return lease(v, rec, request, rows, c.Expires, c.Quota)
+	g, expires := newGrant(len(c.Picks)), now.Add(c.TTL)
+	for i := range c.Picks {
+		pick := &c.Picks[i]
+		row := v.Token(pick.ID)
+		if c.Borrow && row.Origin != store.Deposited {
+			row.Token, row.Origin = pick.Token, store.Borrowed
+		}
+		// A Locker may be asked for a bare id, which matches whatever the row says.
+		switch differs := pick.Type != "" && row.Token != pick.Token; {
+		case differs || row.State() == store.Gone || row.Held(now) || c.SpareExpired && row.Holder != "":
+			is := row.Change("")
+			if differs {
+				is.Token, is.State = pick.Token, store.Gone
+			}
+			c.Lost = append(c.Lost, is)
+		case c.Lost == nil:
+			g.give(v, &row, c.Tx, expires, &request)
+		}
+	}
+	if c.Lost != nil {
+		return ErrLost
+	}
+	c.Expires = expires
+	return g.record(v, &rec, expires, c.Quota)
 }
 
 // repeat sets Repeated if an earlier claim with the same key still holds its tokens. If it holds none,
@@ -192,23 +194,3 @@ func (c *Claim) Missed(ids []token.ID) error {
 
 // Undo implements store.Claim.
 func (c *Claim) Undo() store.Op { return &Undo{Tx: c.Tx, ID: c.ID, Rows: len(c.Picks)} }
-
-// lease gives free rows to rec's transaction.
-func lease(v store.View, rec store.Record, request store.Request, rows []store.Row, expires store.Time, quota int) error {
-	if len(rec.Requests) > 0 {
-		// An earlier request may list a token that it lost. It must not seem to hold it again.
-		taken := idsOf(rows)
-		rec.Requests = filter(rec.Requests, func(id token.ID) bool { return !taken[id] })
-	}
-	earlier := len(rec.Requests)
-	rec.Requests = byWallet(rec.Requests, request, rows)
-	if err := count(v, rec.Requests[earlier:], quota, expires); err != nil {
-		return err
-	}
-	for i := range rows {
-		rows[i].Holder, rows[i].Expires = rec.Name, expires
-		v.PutToken(rows[i])
-	}
-	putOpen(v, rec, expires)
-	return nil
-}

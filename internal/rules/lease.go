@@ -27,14 +27,14 @@ func (l *Lock) Plan() store.Plan { return store.Plan{Group: l.Tx, Rows: len(l.In
 
 // Apply implements store.Op.
 func (l *Lock) Apply(v store.View) error {
-	rec, err := openTx(v, l.Tx)
-	if err != nil {
+	var rec store.Record
+	if err := openTx(v, l.Tx, &rec); err != nil {
 		return err
 	}
 	now := v.Now()
 	expires := now.Add(l.TTL)
 	rows := load(v, nil, l.Inputs)
-	var free []store.Row
+	g := newGrant(len(rows))
 	for i := range rows {
 		switch row := &rows[i]; {
 		case row.Spender != "":
@@ -49,22 +49,21 @@ func (l *Lock) Apply(v store.View) error {
 		case row.Held(now):
 			return fmt.Errorf("%w: another transaction holds token %q", token.SelectorSufficientButLockedFunds, row.ID)
 		default:
-			row.Expires = expires
-			free = append(free, *row)
+			g.give(v, row, l.Tx, expires, &store.Request{ID: l.ID})
 		}
 	}
 	l.Tokens, l.Expires = tokensOf(rows), earliest(rows)
-	if len(free) < len(rows) {
-		rec.Requests = confirm(rec.Requests, idsOf(rows))
+	if len(g.ids) < len(rows) {
+		rec.Requests = confirm(rec.Requests, among(l.Inputs))
 	}
-	return lease(v, rec, store.Request{ID: l.ID}, free, expires, l.Quota)
+	return g.record(v, &rec, expires, l.Quota)
 }
 
-// confirm keeps the requests that took any of ids from being undone: a later caller relies on them.
-func confirm(requests []store.Request, ids map[token.ID]bool) []store.Request {
+// confirm keeps the requests that took a token that matches from being undone: a later caller relies on them.
+func confirm(requests []store.Request, match func(token.ID) bool) []store.Request {
 	requests = slices.Clone(requests)
 	for i := range requests {
-		if slices.ContainsFunc(requests[i].Tokens, func(id token.ID) bool { return ids[id] }) {
+		if slices.ContainsFunc(requests[i].Tokens, match) {
 			requests[i].ID = 0
 		}
 	}
@@ -94,8 +93,8 @@ func (e *Extend) Plan() store.Plan { return store.Plan{Group: e.Tx, Rows: 4} }
 
 // Apply implements store.Op.
 func (e *Extend) Apply(v store.View) error {
-	rec, err := openTx(v, e.Tx)
-	if err != nil {
+	var rec store.Record
+	if err := openTx(v, e.Tx, &rec); err != nil {
 		return err
 	}
 	now := v.Now()
@@ -111,7 +110,7 @@ func (e *Extend) Apply(v store.View) error {
 	for i := range rec.Requests {
 		rec.Requests[i].At = 0
 	}
-	putOpen(v, rec, now.Add(e.TTL))
+	putOpen(v, &rec, now.Add(e.TTL))
 	e.Tokens, e.Expires = tokensOf(rows), earliest(rows)
 	return nil
 }
@@ -129,8 +128,8 @@ func (p *Pin) Plan() store.Plan { return store.Plan{Group: p.Tx, Rows: len(p.Inp
 
 // Apply implements store.Op.
 func (p *Pin) Apply(v store.View) error {
-	rec, err := openTx(v, p.Tx)
-	if err != nil {
+	var rec store.Record
+	if err := openTx(v, p.Tx, &rec); err != nil {
 		return err
 	}
 	if p.Ref != "" && p.Ref != rec.Ref {
@@ -164,7 +163,8 @@ func (p *Pin) name(v store.View, rec *store.Record) error {
 	if p.Ref == p.Tx {
 		return nil
 	}
-	if other := findTx(v, p.Ref); !other.Void() {
+	var other store.Record
+	if findTx(v, p.Ref, &other); !other.Void() {
 		return fmt.Errorf("%w: ref %q already names another transaction", token.ErrConflict, p.Ref)
 	}
 	v.PutRecord(store.Record{Key: txKey(p.Ref), Created: v.Now(), Due: v.Now(), Closed: true, Body: store.Body{RefOf: p.Tx}})

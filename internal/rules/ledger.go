@@ -78,7 +78,8 @@ func (s *Settle) Plan() store.Plan {
 func (s *Settle) Apply(v store.View) (err error) {
 	s.Spent, s.Added, s.Displaced = 0, 0, nil
 	now := v.Now()
-	rec := s.record(v)
+	var rec store.Record
+	s.record(v, &rec)
 	outputs := make([]token.ID, len(s.Outputs))
 	for i := range s.Outputs {
 		outputs[i] = s.Outputs[i].ID
@@ -98,10 +99,12 @@ func (s *Settle) Apply(v store.View) (err error) {
 		}
 		s.Displaced = displace(s.Displaced, &row, rec.Name, now)
 		row.Spender, row.SpentAt = rec.Name, now
-		v.PutToken(unlease(row))
+		unlease(&row)
+		v.PutToken(row)
 	}
 	for _, row := range leased(v, make([]store.Row, 0, 4), &rec) {
-		v.PutToken(unlease(row))
+		unlease(&row)
+		v.PutToken(row)
 	}
 	s.Spent = len(s.Inputs)
 	rec.Closed, rec.Due = true, now
@@ -112,25 +115,21 @@ func (s *Settle) Apply(v store.View) (err error) {
 
 // record finds the transaction to settle. The ledger may accept one whose pin was released by force.
 // That still settles the transaction, so that it cannot pay again, unless it has a new ref by now.
-func (s *Settle) record(v store.View) store.Record {
-	if named := v.Record(txKey(s.Tx)); named.RefOf != "" {
-		if owner := readTx(v, named.RefOf); owner.Ref == "" && (!owner.Closed || sameIDs(owner.Inputs, s.Inputs)) {
-			if owner.Ref = s.Tx; owner.Closed {
-				v.PutRecord(owner) // it was settled by its id, and a revert may come by this ref
-			}
-			return owner
-		}
+func (s *Settle) record(v store.View, rec *store.Record) {
+	if readTx(v, s.Tx, rec); rec.RefOf == "" {
+		return
 	}
-	return findTx(v, s.Tx)
+	if readTx(v, rec.RefOf, rec); rec.Ref != "" || rec.Closed && !sameIDs(rec.Inputs, s.Inputs) {
+		findTx(v, s.Tx, rec)
+	} else if rec.Ref = s.Tx; rec.Closed {
+		v.PutRecord(*rec) // it was settled by its id, and a revert may come by this ref
+	}
 }
 
 // sameIDs compares two lists without duplicates, in any order.
 func sameIDs(a, b []token.ID) bool {
-	in := make(map[token.ID]bool, len(a))
-	for _, id := range a {
-		in[id] = true
-	}
-	return len(a) == len(b) && !slices.ContainsFunc(b, func(id token.ID) bool { return !in[id] })
+	inA := among(a)
+	return len(a) == len(b) && !slices.ContainsFunc(b, func(id token.ID) bool { return !inA(id) })
 }
 
 // Revert takes back the settle of Tx or, without one, the deposits of IDs.
@@ -153,27 +152,26 @@ func (r *Revert) Apply(v store.View) error {
 	if r.Tx == "" {
 		return r.remove(v, r.IDs)
 	}
-	rec := findTx(v, r.Tx)
-	if !rec.Closed {
+	var rec store.Record
+	if findTx(v, r.Tx, &rec); !rec.Closed {
 		return nil
 	}
 	// The transaction may be mined again, so nobody else may have its inputs.
 	inputs := slices.DeleteFunc(load(v, nil, rec.Inputs), func(row store.Row) bool { return row.Spender != rec.Name })
-	requests := byWallet(nil, store.Request{}, inputs)
+	g := newGrant(len(inputs))
+	for _, row := range inputs {
+		row.Spender, row.SpentAt, row.Pinned = "", 0, true
+		g.give(v, &row, rec.Name, v.Now(), &store.Request{})
+	}
 	if r.Counts {
-		if err := count(v, requests, math.MaxInt, v.Now()); err != nil {
+		if err := count(v, g.requests, math.MaxInt, v.Now()); err != nil {
 			return err
 		}
 	}
-	for _, row := range inputs {
-		row.Spender, row.SpentAt = "", 0
-		row.Holder, row.Expires, row.Pinned = rec.Name, v.Now(), true
-		v.PutToken(row)
-	}
 	r.Restored = len(inputs)
 	outputs := rec.Outputs
-	rec.Closed, rec.Body = false, store.Body{Ref: rec.Ref, PinnedAt: v.Now(), Requests: requests}
-	putOpen(v, rec, v.Now())
+	rec.Closed, rec.Body = false, store.Body{Ref: rec.Ref, PinnedAt: v.Now(), Requests: g.requests}
+	putOpen(v, &rec, v.Now())
 	return r.remove(v, outputs)
 }
 
@@ -188,7 +186,7 @@ func (r *Revert) remove(v store.View, ids []token.ID) error {
 		r.Displaced = displace(r.Displaced, &row, "", v.Now())
 		// A freeze outlives the deposit, and so does a pin: what was submitted is valid again if the token returns.
 		if row.Origin = store.Missing; !row.Pinned {
-			row = unlease(row)
+			unlease(&row)
 		}
 		v.PutToken(row)
 		r.Removed++

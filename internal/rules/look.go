@@ -32,7 +32,8 @@ func (l *Look) Plan() store.Plan { return store.Plan{} }
 func (l *Look) Apply(v store.View) error {
 	l.Now, l.Found, l.Rows = v.Now(), make([]Tx, len(l.Txs)), load(v, nil, l.IDs)
 	for i, name := range l.Txs {
-		rec := findTx(v, name)
+		var rec store.Record
+		findTx(v, name, &rec)
 		held := slices.DeleteFunc(leased(v, nil, &rec), func(row store.Row) bool { return !row.Held(l.Now) })
 		l.Found[i] = Tx{rec, load(v, held, rec.Inputs)}
 	}

@@ -9,13 +9,13 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-// count adds the tokens that requests are about to take to their wallets' quotas, or refuses them.
+// count adds the tokens that requests have taken to their wallets' quotas, or refuses them.
 // A quota of zero is none.
 func count(v store.View, requests []store.Request, quota int, expires store.Time) error {
 	if quota == 0 {
 		return nil
 	}
-	// A wallet's tokens are counted together, as a recount would drop those that are not held yet.
+	// A wallet's tokens are counted together, so that a refusal tells of them all.
 	taken := map[string][]token.ID{}
 	for i := range requests {
 		if r := &requests[i]; r.Wallet != "" {
@@ -35,6 +35,7 @@ func count(v store.View, requests []store.Request, quota int, expires store.Time
 func countWallet(v store.View, wallet string, ids []token.ID, quota int, expires store.Time) error {
 	rec := v.Record(store.Key{Kind: store.Quota, Name: wallet})
 	if len(rec.Counted)+len(ids) > min(quota, 2*rec.Live+32) {
+		rec.Counted = slices.DeleteFunc(slices.Clone(rec.Counted), among(ids))
 		recount(v, &rec)
 	}
 	if len(rec.Counted)+len(ids) > quota {
@@ -42,7 +43,7 @@ func countWallet(v store.View, wallet string, ids []token.ID, quota int, expires
 			token.SelectorRateLimited, wallet, len(rec.Counted), len(ids), quota)
 	}
 	rec.Counted = slices.Concat(rec.Counted, ids)
-	putOpen(v, rec, expires)
+	putOpen(v, &rec, expires)
 	return nil
 }
 

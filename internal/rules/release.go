@@ -24,22 +24,18 @@ func (r *Release) Plan() store.Plan { return store.Plan{Group: r.Tx, Rows: max(l
 
 // Apply implements store.Op.
 func (r *Release) Apply(v store.View) error {
-	var named map[token.ID]bool
-	if len(r.Inputs) > 0 {
-		named = make(map[token.ID]bool, len(r.Inputs))
-		for _, id := range r.Inputs {
-			named[id] = true
-		}
-	}
+	var rec store.Record
+	findTx(v, r.Tx, &rec)
 	r.Released, r.Pinned = 0, 0
-	free(v, findTx(v, r.Tx), func(row store.Row) bool {
+	named := among(r.Inputs)
+	free(v, &rec, func(l lease) bool {
 		switch {
-		case named != nil && !named[row.ID]:
+		case len(r.Inputs) > 0 && !named(l.id):
 			return false
-		case row.Pinned && !r.Force:
+		case l.pinned && !r.Force:
 			r.Pinned++
 			return false
-		case row.Held(v.Now()):
+		case l.held:
 			r.Released++
 		}
 		return true
@@ -76,11 +72,11 @@ func (u *Undo) Apply(v store.View) error {
 	rec := v.Record(txKey(u.Tx))
 	claimed := takenBy(&rec, func(r *store.Request) bool { return r.ID == u.ID })
 	if len(claimed) > 0 {
-		free(v, rec, func(row store.Row) bool { return claimed[row.ID] && !row.Pinned })
+		free(v, &rec, func(l lease) bool { return claimed[l.id] && !l.pinned })
 	} else if !rec.Closed {
 		// The claim may still be on its way. It expects the record as it was, so this write stops it.
 		rec.Fence = v.Now().Add(fenceTime)
-		putOpen(v, rec, rec.Fence)
+		putOpen(v, &rec, rec.Fence)
 	}
 	return nil
 }
@@ -98,30 +94,42 @@ func takenBy(rec *store.Record, match func(*store.Request) bool) map[token.ID]bo
 	return taken
 }
 
+// lease is how a token stands with its holder. It is not held once it has expired.
+type lease struct {
+	id           token.ID
+	held, pinned bool
+}
+
 // free ends those of rec's leases that ends accepts, and keeps only the others in the record.
-func free(v store.View, rec store.Record, ends func(store.Row) bool) {
+func free(v store.View, rec *store.Record, ends func(lease) bool) {
 	if rec.Closed || rec.Void() {
 		return
 	}
-	var kept []store.Row
-	for _, row := range leased(v, make([]store.Row, 0, 4), &rec) {
-		if ends(row) {
-			v.PutToken(unlease(row))
-		} else {
-			kept = append(kept, row)
+	var kept []token.ID
+	now, pinned := v.Now(), false
+	for i := range rec.Requests {
+		for _, id := range rec.Requests[i].Tokens {
+			switch row := v.Token(id); {
+			case row.Holder != rec.Name:
+			case ends(lease{id, row.Held(now), row.Pinned}):
+				unlease(&row)
+				v.PutToken(row)
+			default:
+				kept, pinned = append(kept, id), pinned || row.Pinned
+			}
 		}
 	}
 	if len(kept) == 0 {
 		rec.Requests = nil
 	} else {
-		ids := idsOf(kept)
-		rec.Requests = filter(rec.Requests, func(id token.ID) bool { return ids[id] })
+		stays := among(kept)
+		rec.Requests = without(rec.Requests, func(id token.ID) bool { return !stays(id) })
 	}
-	if !anyPinned(kept) {
+	if !pinned {
 		rec.Ref, rec.PinnedAt = "", 0
 	}
-	if rec.Fence <= v.Now() {
+	if rec.Fence <= now {
 		rec.Fence = 0
 	}
-	v.PutRecord(rec)
+	v.PutRecord(*rec)
 }

@@ -15,52 +15,49 @@ import (
 
 func txKey(name string) store.Key { return store.Key{Kind: store.Tx, Name: name} }
 
-// readTx returns the record with this name. An open transaction's ref goes with its last pin, also when
-// another's settle took that without writing this record.
-func readTx(v store.View, name string) store.Record {
-	rec := v.Record(txKey(name))
-	if rec.PinnedAt != 0 && !anyPinned(leased(v, make([]store.Row, 0, 4), &rec)) {
+// readTx reads the record with this name into rec, which is too large to hand back through each caller.
+// An open transaction's ref goes with its last pin, also when another's settle took that without
+// writing this record.
+func readTx(v store.View, name string, rec *store.Record) {
+	*rec = v.Record(txKey(name))
+	if rec.PinnedAt != 0 && !anyPinned(leased(v, make([]store.Row, 0, 4), rec)) {
 		rec.Ref, rec.PinnedAt = "", 0
 	}
-	return rec
 }
 
 func anyPinned(rows []store.Row) bool {
 	return slices.ContainsFunc(rows, func(row store.Row) bool { return row.Pinned })
 }
 
-// openTx returns the record of a transaction that may still take or pin tokens.
-func openTx(v store.View, name string) (store.Record, error) {
-	rec := readTx(v, name)
-	switch {
+// openTx reads the record of a transaction that may still take or pin tokens.
+func openTx(v store.View, name string, rec *store.Record) error {
+	switch readTx(v, name, rec); {
 	case rec.RefOf != "":
-		return rec, fmt.Errorf("%w: %q is the ref of another transaction", token.ErrConflict, name)
+		return fmt.Errorf("%w: %q is the ref of another transaction", token.ErrConflict, name)
 	case rec.Closed:
-		return rec, fmt.Errorf("%w: transaction %q is already settled", token.ErrConflict, name)
+		return fmt.Errorf("%w: transaction %q is already settled", token.ErrConflict, name)
 	}
-	return rec, nil
+	return nil
 }
 
-// findTx returns the record of the transaction that has this id or this ref. For a ref that its
-// transaction has given up, it returns a void record.
-func findTx(v store.View, name string) store.Record {
-	rec := readTx(v, name)
-	if rec.RefOf == "" {
-		return rec
+// findTx reads the record of the transaction that has this id or this ref. For a ref that its
+// transaction has given up, the record is void.
+func findTx(v store.View, name string, rec *store.Record) {
+	if readTx(v, name, rec); rec.RefOf == "" {
+		return
 	}
-	if owner := readTx(v, rec.RefOf); owner.Ref == name {
-		return owner
+	if readTx(v, rec.RefOf, rec); rec.Ref != name {
+		*rec = store.Record{Key: txKey(name)}
 	}
-	return store.Record{Key: rec.Key}
 }
 
 // putOpen writes an open record that has to stay at least until due.
-func putOpen(v store.View, rec store.Record, due store.Time) {
+func putOpen(v store.View, rec *store.Record, due store.Time) {
 	if rec.Created == 0 {
 		rec.Created = v.Now()
 	}
 	rec.Due = max(rec.Due, due)
-	v.PutRecord(rec)
+	v.PutRecord(*rec)
 }
 
 // load appends the rows of ids. Ops read all their rows before they judge any, so that a remote store
@@ -98,10 +95,7 @@ func usable(row *store.Row) error {
 }
 
 // unlease ends a row's lease.
-func unlease(row store.Row) store.Row {
-	row.Holder, row.Expires, row.Pinned = "", 0, false
-	return row
-}
+func unlease(row *store.Row) { row.Holder, row.Expires, row.Pinned = "", 0, false }
 
 // displace notes the transaction, other than tx, that is about to lose row.
 func displace(displaced []string, row *store.Row, tx string, now store.Time) []string {
@@ -111,46 +105,32 @@ func displace(displaced []string, row *store.Row, tx string, now store.Time) []s
 	return displaced
 }
 
-// filter returns requests with only the tokens that keep accepts.
-func filter(requests []store.Request, keep func(token.ID) bool) []store.Request {
-	var kept []store.Request
-	for _, r := range requests {
-		var ids []token.ID
-		for _, id := range r.Tokens {
-			if keep(id) {
-				ids = append(ids, id)
-			}
-		}
-		if len(ids) > 0 {
-			r.Partial = r.Partial || len(ids) < len(r.Tokens)
-			r.Tokens = ids
+// without returns requests less the tokens that match, and shares their memory if none does.
+func without(requests []store.Request, match func(token.ID) bool) []store.Request {
+	first := 0
+	for first < len(requests) && !slices.ContainsFunc(requests[first].Tokens, match) {
+		first++
+	}
+	kept := requests[:first:first]
+	for _, r := range requests[first:] {
+		if ids := slices.DeleteFunc(slices.Clone(r.Tokens), match); len(ids) > 0 {
+			r.Tokens, r.Partial = ids, r.Partial || len(ids) < len(r.Tokens)
 			kept = append(kept, r)
 		}
 	}
 	return kept
 }
 
-// byWallet appends copies of request that list rows: one for each run of rows of one wallet.
-func byWallet(requests []store.Request, request store.Request, rows []store.Row) []store.Request {
-	ids := make([]token.ID, len(rows))
-	first := 0
-	for i := range rows {
-		ids[i] = rows[i].ID
-		if i+1 == len(rows) || rows[i+1].Wallet != rows[i].Wallet {
-			request.Wallet, request.Tokens = rows[i].Wallet, ids[first:i+1:i+1]
-			requests = append(requests, request)
-			first = i + 1
-		}
+// among returns a test for being one of ids.
+func among(ids []token.ID) func(token.ID) bool {
+	if len(ids) <= 8 {
+		return func(id token.ID) bool { return slices.Contains(ids, id) }
 	}
-	return requests
-}
-
-func idsOf(rows []store.Row) map[token.ID]bool {
-	ids := make(map[token.ID]bool, len(rows))
-	for i := range rows {
-		ids[rows[i].ID] = true
+	set := make(map[token.ID]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
 	}
-	return ids
+	return func(id token.ID) bool { return set[id] }
 }
 
 func tokensOf(rows []store.Row) []token.Token {

@@ -55,7 +55,7 @@ func (t tidy) Apply(v store.View) error {
 			recount(v, &rec)
 			v.PutRecord(rec)
 		} else {
-			free(v, rec, func(row store.Row) bool { return !row.Held(v.Now()) })
+			free(v, &rec, func(l lease) bool { return !l.held })
 		}
 	}
 	return nil
@@ -95,7 +95,7 @@ func (e endDated) Apply(v store.View) error {
 	for _, key := range e.keys {
 		rec := v.Record(key)
 		old := e.old(&rec)
-		free(v, rec, func(row store.Row) bool { return old[row.ID] && !row.Pinned })
+		free(v, &rec, func(l lease) bool { return old[l.id] && !l.pinned })
 	}
 	return nil
 }

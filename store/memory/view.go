@@ -101,22 +101,31 @@ func (v *view) PutToken(row store.Row) {
 	if v.clashed {
 		return
 	}
-	v.tokens = append(v.tokens, tokenWrite{write: write[store.Row]{hash: hash, old: old}})
-	w := &v.tokens[len(v.tokens)-1]
+	w := extend(&v.tokens)
+	w.hash, w.old, w.new = hash, old, nil
+	var version int64
 	if old != nil {
-		w.was = old.value
+		version = old.value.Version
 	}
-	row.Version = store.NextVersion(w.was.Version, v.now)
+	row.Version = store.NextVersion(version, v.now)
+	extend(&v.changes).Describe(v.tms, &row)
 	switch {
 	case row.Void():
 		v.replaceToken(hash, old, nil)
 	case old != nil && old.value.Token == row.Token && v.orderOf(&old.value) == v.orderOf(&row):
-		w.new, old.value = old, row
+		w.new, w.was = old, old.value
+		old.value = row
 	default:
 		w.new = &tokenNode{tms: v.tms, value: row}
 		v.replaceToken(hash, old, w.new)
 	}
-	v.changes = append(v.changes, row.Change(v.tms))
+}
+
+// extend adds an element to a list without clearing it, for the caller to fill in.
+func extend[T any](list *[]T) *T {
+	n := len(*list)
+	*list = slices.Grow(*list, 1)[:n+1]
+	return &(*list)[n]
 }
 
 func (v *view) findRecord(key store.Key) (hash uint64, n *recordNode) {
