@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/earmark-go/earmark/internal/pick"
@@ -23,7 +22,7 @@ type wallet struct {
 	engine *Engine
 	key    Key
 
-	mu sync.Mutex // guards the rest, and the waiters in queue; the store is never called under it
+	mu mutex // guards the rest, and the waiters in queue; the store is never called under it
 	index
 	// loaded allows picks. complete says that the index has all the free tokens.
 	loaded, complete bool
