@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// A lost claim adds lossWeight to a wallet's strain and a won one takes one off, so it grows while
+	// A lost claim adds lossWeight to a wallet's strain and each pick takes one off, so it grows while
 	// more than one claim in two hundred is lost, which slows down many batches.
 	// At maxStrain the replicas share the wallet out.
 	lossWeight, maxStrain = 200, 2000
@@ -69,8 +69,8 @@ func (s *share) meet(id int64) {
 func (s *share) count(lost bool) {
 	if lost {
 		s.strain = min(s.strain+lossWeight, 2*maxStrain)
-	} else {
-		s.strain = max(s.strain-1, 0)
+	} else if s.strain > 0 {
+		s.strain--
 	}
 }
 
@@ -86,7 +86,8 @@ func (x *index) divide(now store.Time) {
 		}
 		s.ends = now.Add(s.tenure)
 	case now > s.ends:
-		s.tokens, s.rank, s.parts, s.strain = pick.Set[slot]{}, 0, 0, 0
+		s.tokens.Clear()
+		s.rank, s.parts, s.strain = 0, 0, 0
 		return
 	}
 	var rank, parts uint64
@@ -104,7 +105,8 @@ func (x *index) divide(now store.Time) {
 	if s.next = now.Add(peerTime / 20); rank == s.rank && parts == s.parts {
 		return
 	}
-	s.tokens, s.rank, s.parts = pick.Set[slot]{}, rank, parts
+	s.tokens.Clear()
+	s.rank, s.parts = rank, parts
 	for e := range x.free.All() {
 		if s.has(e.Value.id) {
 			s.tokens.Add(e)

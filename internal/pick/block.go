@@ -1,11 +1,11 @@
 package pick
 
 import (
-	"slices"
+	"math/bits"
 	"sort"
 )
 
-// The bounds on a block's entries. A set's only block may have fewer.
+// A block has at most maxBlock entries, and at least minBlock live ones unless it is the only block.
 const (
 	minBlock = 16
 	maxBlock = 64
@@ -22,9 +22,13 @@ type entry[T any] struct {
 // block is a sorted run of a set's items. Most wallets fit in one. It is searched without calls or
 // branches, and walked without allocating.
 type block[T any] struct {
-	entries    []entry[T]
+	entries []entry[T]
+	// live has a bit for each entry that is in the set. Most items that leave come back, so their entries
+	// stay until the room is needed.
+	live       uint64
 	prev, next *block[T]
-	low        *key // no entry is below it, and all of prev's are; nil in the first block
+	first      *block[T] // tells whose block this is; nil once it is nobody's
+	low        *key      // no entry is below it, and all of prev's are; nil in the first block
 }
 
 // search returns where k, whose rank is r, is or belongs.
@@ -47,30 +51,39 @@ func (b *block[T]) search(r rank, k *key) (i int, found bool) {
 	return i, i < len(entries) && entries[i].rank == r && entries[i].item.Tie == k.tie && entries[i].item.Amount == k.amount
 }
 
+func (b *block[T]) has(i int) bool { return b.live>>uint(i)&1 != 0 }
+
+func (b *block[T]) len() int { return bits.OnesCount64(b.live) }
+
+// insert adds an entry that is not live yet.
 func (b *block[T]) insert(i int, e entry[T]) {
 	n := len(b.entries)
 	if n == cap(b.entries) {
 		// append would double it, and leave up to half of a big wallet's index empty.
-		b.entries = append(make([]entry[T], 0, n+n/4+2), b.entries...)
+		b.entries = append(make([]entry[T], 0, min(n+n/4+2, maxBlock)), b.entries...)
 	}
 	b.entries = b.entries[:n+1]
 	copy(b.entries[i+1:], b.entries[i:])
 	b.entries[i] = e
+	below := b.live & (1<<uint(i) - 1)
+	b.live = below | (b.live-below)<<1
 }
 
-// split moves the upper half to a new next block.
-func (b *block[T]) split() {
-	half := len(b.entries) / 2
-	low := b.entries[half].item
-	upper := &block[T]{entries: slices.Clone(b.entries[half:]), low: &key{low.Amount, low.Tie}}
-	b.entries = slices.Clone(b.entries[:half])
-	upper.link(b.next)
-	b.link(upper)
+func (b *block[T]) appendLive(to []entry[T]) []entry[T] {
+	for live := b.live; live != 0; live &= live - 1 {
+		to = append(to, b.entries[bits.TrailingZeros64(live)])
+	}
+	return to
 }
 
-func (b *block[T]) absorbNext() {
-	b.entries = slices.Concat(b.entries, b.next.entries)
-	b.link(b.next.next)
+// fill makes a copy of entries all that b has.
+func (b *block[T]) fill(entries []entry[T]) {
+	if cap(b.entries) < len(entries) || cap(b.entries) >= 2*len(entries) {
+		b.entries = nil
+	}
+	b.entries = append(b.entries[:0], entries...)
+	clear(b.entries[len(entries):cap(b.entries)])
+	b.live = 1<<uint(len(entries)) - 1
 }
 
 func (b *block[T]) link(next *block[T]) {

@@ -1,6 +1,10 @@
 package pick
 
-import "github.com/earmark-go/earmark/token"
+import (
+	"math/bits"
+
+	"github.com/earmark-go/earmark/token"
+)
 
 // cursor is a place in a set, good until the set changes. The zero value is past either end.
 type cursor[T any] struct {
@@ -12,23 +16,27 @@ func (s *Set[T]) smallest() cursor[T] {
 	if s.len == 0 {
 		return cursor[T]{}
 	}
-	return cursor[T]{s.first, 0}
+	return cursor[T]{s.first, -1}.next()
 }
 
 // largest needs a set that is not empty.
-func (s *Set[T]) largest() cursor[T] { return cursor[T]{s.last, len(s.last.entries) - 1} }
+func (s *Set[T]) largest() cursor[T] { return cursor[T]{s.last, maxBlock}.prev() }
 
 // atLeast returns the first item that is worth amount or more, in a set that is not empty.
 func (s *Set[T]) atLeast(amount token.Quantity) cursor[T] {
-	b, _, i, _ := s.locate(rankOf(amount, 0), &key{amount: amount})
-	return cursor[T]{b, i - 1}.next()
+	c, _ := s.locate(&key{amount: amount})
+	return cursor[T]{c.block, c.i - 1}.next()
 }
 
 // near returns about the i-th smallest item, by taking all blocks to be equally full.
 func (s *Set[T]) near(i int) cursor[T] {
 	place, n := int64(i)*int64(len(s.directory)), int64(s.len)
 	b := s.directory[place/n].block
-	return cursor[T]{b, int(place % n * int64(len(b.entries)) / n)}
+	live := b.live
+	for range place % n * int64(b.len()) / n {
+		live &= live - 1
+	}
+	return cursor[T]{b, bits.TrailingZeros64(live)}
 }
 
 func (c cursor[T]) ok() bool       { return c.block != nil }
@@ -44,20 +52,27 @@ func (c cursor[T]) amount() token.Quantity {
 }
 
 func (c cursor[T]) next() cursor[T] {
-	if c.i+1 < len(c.block.entries) {
-		return cursor[T]{c.block, c.i + 1}
+	b := c.block
+	live := b.live &^ (1<<uint(c.i+1) - 1)
+	if live == 0 {
+		if b = b.next; b == nil {
+			return cursor[T]{}
+		}
+		live = b.live
 	}
-	return cursor[T]{c.block.next, 0}
+	return cursor[T]{b, bits.TrailingZeros64(live)}
 }
 
 func (c cursor[T]) prev() cursor[T] {
-	switch b := c.block; {
-	case c.i > 0:
-		return cursor[T]{b, c.i - 1}
-	case b.prev != nil:
-		return cursor[T]{b.prev, len(b.prev.entries) - 1}
+	b := c.block
+	live := b.live & (1<<uint(c.i) - 1)
+	if live == 0 {
+		if b = b.prev; b == nil {
+			return cursor[T]{}
+		}
+		live = b.live
 	}
-	return cursor[T]{}
+	return cursor[T]{b, bits.Len64(live) - 1}
 }
 
 // repeats reports whether the next item is worth the same.

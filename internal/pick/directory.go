@@ -31,16 +31,29 @@ func (d directory[T]) find(r rank, k *key) int {
 	return at
 }
 
-// balance brings the block at a place back within its bounds after it gained or lost an entry.
-func (d directory[T]) balance(at int) directory[T] {
-	if len(d[at].block.entries) < minBlock && len(d) > 1 {
+// repack rebuilds the block at a place, which is full or has too few live entries, without its dead ones.
+func (d directory[T]) repack(at int) directory[T] {
+	var room [minBlock + maxBlock]entry[T]
+	merge := d[at].block.len() < minBlock && len(d) > 1
+	if merge {
 		at = min(at, len(d)-2)
-		d[at].block.absorbNext()
-		d = slices.Delete(d, at+1, at+2)
 	}
-	if b := d[at].block; len(b.entries) > maxBlock {
-		b.split()
-		d = slices.Insert(d, at+1, fence[T]{b.next.entries[0].rank, b.next})
+	b := d[at].block
+	live := b.appendLive(room[:0])
+	if next := b.next; merge {
+		live = next.appendLive(live)
+		b.link(next.next)
+		*next, d = block[T]{}, slices.Delete(d, at+1, at+2)
 	}
+	if len(live) > maxBlock-stride {
+		half := len(live) / 2
+		low := live[half]
+		upper := &block[T]{first: b.first, low: &key{low.item.Amount, low.item.Tie}}
+		upper.fill(live[half:])
+		upper.link(b.next)
+		b.link(upper)
+		live, d = live[:half], slices.Insert(d, at+1, fence[T]{low.rank, upper})
+	}
+	b.fill(live)
 	return d
 }

@@ -2,7 +2,6 @@ package pick
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/earmark-go/earmark/token"
 )
@@ -15,55 +14,68 @@ type Item[T any] struct {
 	// Tie is a hash of the token's id. Each replica seeds its own, so that they seldom choose alike.
 	Tie   uint64
 	Value T
+	// last is where the item was last seen, which saves a search if it is still there.
+	last cursor[T]
 }
 
 // Set holds the free tokens of one wallet and type, in order. The zero value is empty.
 // It is not safe for concurrent use, even by readers.
 type Set[T any] struct {
-	first, last *block[T]
-	directory   directory[T]
 	len         int
 	sum         token.Quantity
+	first, last *block[T]
+	directory   directory[T]
 }
 
 // Add puts item in the set, in place of any with the same identity.
 func (s *Set[T]) Add(item *Item[T]) {
 	if s.first == nil {
-		s.first = new(block[T])
-		s.last, s.directory = s.first, directory[T]{{block: s.first}}
+		b := new(block[T])
+		b.first, s.first, s.last, s.directory = b, b, b, directory[T]{{block: b}}
 	}
-	r := rankOf(item.Amount, item.Tie)
-	b, at, i, found := s.locate(r, &key{item.Amount, item.Tie})
-	if found {
-		b.entries[i].item = item
-		return
+	c, found := s.place(item)
+	if !found && len(c.block.entries) == maxBlock {
+		s.repack(item)
+		c, _ = s.place(item)
 	}
-	b.insert(i, entry[T]{r, item})
-	s.len++
-	s.sum.Increase(item.Amount)
-	if len(b.entries) > maxBlock {
-		s.balance(at)
+	if !found {
+		c.block.insert(c.i, entry[T]{rankOf(item.Amount, item.Tie), item})
+	} else if c.item() != item {
+		c.block.entries[c.i].item = item
+	}
+	if !c.block.has(c.i) {
+		c.block.live |= 1 << uint(c.i)
+		s.len++
+		s.sum.Increase(item.Amount)
 	}
 }
 
 // Remove takes out whichever item has the identity of this one, if any does.
 func (s *Set[T]) Remove(item *Item[T]) {
-	b, at, i, found := s.locate(rankOf(item.Amount, item.Tie), &key{item.Amount, item.Tie})
-	if !found {
+	c, found := s.place(item)
+	if !found || !c.block.has(c.i) {
 		return
 	}
-	b.entries = slices.Delete(b.entries, i, i+1)
+	c.block.live &^= 1 << uint(c.i)
 	s.len--
 	s.sum.Decrease(item.Amount)
-	if len(b.entries) < minBlock {
-		s.balance(at)
+	if c.block.len() < minBlock && s.first != s.last {
+		s.repack(item)
 	}
+}
+
+// Clear empties the set. Items that outlive it do not keep its memory.
+func (s *Set[T]) Clear() {
+	for _, f := range s.directory {
+		*f.block = block[T]{}
+	}
+	*s = Set[T]{}
 }
 
 // Find returns the item with this identity, or nil.
 func (s *Set[T]) Find(amount token.Quantity, tie uint64) *Item[T] {
-	if b, _, i, found := s.locate(rankOf(amount, tie), &key{amount, tie}); found {
-		return b.entries[i].item
+	if c, found := s.locate(&key{amount, tie}); found && c.block.has(c.i) {
+		return c.item()
 	}
 	return nil
 }
@@ -85,19 +97,29 @@ func (s *Set[T]) All() iter.Seq[*Item[T]] {
 	}
 }
 
-// locate returns where k, whose rank is r, is or belongs: at i in b, which is at in the directory.
-func (s *Set[T]) locate(r rank, k *key) (b *block[T], at, i int, found bool) {
+// locate returns where k's entry is, live or not, or where it belongs.
+func (s *Set[T]) locate(k *key) (c cursor[T], found bool) {
 	if s.first == nil {
-		return nil, 0, 0, false
+		return c, false
 	}
-	at = s.directory.find(r, k)
-	b = s.directory[at].block
-	i, found = b.search(r, k)
-	return b, at, i, found
+	r := rankOf(k.amount, k.tie)
+	c.block = s.directory[s.directory.find(r, k)].block
+	c.i, found = c.block.search(r, k)
+	return c, found
 }
 
-func (s *Set[T]) balance(at int) {
-	s.directory = s.directory.balance(at)
+// place is locate for an item.
+func (s *Set[T]) place(item *Item[T]) (c cursor[T], found bool) {
+	if c = item.last; c.ok() && c.block.first == s.first && c.i < len(c.block.entries) && c.item() == item {
+		return c, true
+	}
+	item.last, found = s.locate(&key{item.Amount, item.Tie})
+	return item.last, found
+}
+
+// repack brings the block that item belongs in back within its bounds.
+func (s *Set[T]) repack(item *Item[T]) {
+	s.directory = s.directory.repack(s.directory.find(rankOf(item.Amount, item.Tie), &key{item.Amount, item.Tie}))
 	s.last = s.directory[len(s.directory)-1].block
 }
 
