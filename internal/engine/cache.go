@@ -38,7 +38,9 @@ func (e *Engine) lock(key Key) *wallet {
 		}
 		w.mu.Lock()
 		if !w.dropped {
-			w.used = true
+			if !w.used {
+				w.used = true
+			}
 			return w
 		}
 		w.mu.Unlock()
@@ -76,7 +78,7 @@ func (e *Engine) evict() {
 				return
 			}
 			w.mu.Lock()
-			if !w.used && len(w.queue) == 0 && w.reading == 0 && w.claiming == 0 {
+			if !w.used && len(w.queue) == 0 && w.reading == 0 && w.claiming.Load() == 0 {
 				e.drop(w)
 			}
 			w.used = false

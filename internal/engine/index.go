@@ -45,16 +45,18 @@ type hold struct {
 
 // index is what one process believes of one wallet.
 type index struct {
-	seed maphash.Seed
-	size *atomic.Int64
-
-	free  pick.Set[slot]
-	share share
-	held  hashed.Table[entry] // by tie
+	// What every hold changes comes first, so that few cache lines pass between cores.
 	holds []hold
+	held  hashed.Table[entry] // by tie
+	free  pick.Set[slot]
+
+	seed  maphash.Seed
+	size  *atomic.Int64
+	share share
+	// total is what the free and held tokens are worth.
+	total token.Quantity
 	// No hold is looked at for expiry before due.
 	due      store.Time
-	heldSum  token.Quantity
 	promised int
 	// tick orders reads of the source against what is learnt while they run.
 	tick uint32
@@ -67,8 +69,6 @@ func (x *index) tie(id token.ID) uint64 { return hashed.ID(x.seed, id) }
 func (x *index) heldAt(tie uint64) *entry { return x.held.Find(tie, func(*entry) bool { return true }) }
 
 func (x *index) len() int { return x.free.Len() + len(x.holds) }
-
-func (x *index) total() token.Quantity { return x.free.Sum().Add(x.heldSum) }
 
 func (x *index) find(t *token.Token) *entry {
 	tie := x.tie(t.ID)
@@ -101,6 +101,7 @@ func (x *index) set(e *entry, c *store.Change) {
 		}
 		x.addFree(e)
 		x.size.Add(1)
+		x.total.Increase(e.Amount)
 	}
 	e.Value.version, e.Value.seen = c.Version, x.tick
 	if c.Until == 0 {
@@ -118,7 +119,6 @@ func (x *index) hold(e *entry, until store.Time) *hold {
 		}
 		x.removeFree(e)
 		x.held.Add(e.Tie, e)
-		x.heldSum.Increase(e.Amount)
 		x.holds = append(x.holds, hold{entry: e})
 		e.Value.place = int32(len(x.holds)) //nolint:gosec // The cache is far smaller.
 	}
@@ -145,11 +145,13 @@ func (x *index) remove(e *entry) {
 		x.removeFree(e)
 	}
 	x.size.Add(-1)
+	x.total.Decrease(e.Amount)
 }
 
 func (x *index) unhold(e *entry) {
-	x.promised -= x.holdOf(e).promised
-	x.heldSum.Decrease(e.Amount)
+	if promised := x.holdOf(e).promised; promised != 0 {
+		x.promised -= promised
+	}
 	x.held.Remove(e.Tie, e)
 	last := &x.holds[len(x.holds)-1]
 	last.Value.place = e.Value.place

@@ -62,7 +62,9 @@ func (q *waiter) late() bool { return !time.Now().Before(q.deadline) }
 
 // arrive notes a new request, and returns the tick that marks its start.
 func (w *wallet) arrive() uint32 {
-	w.selects++
+	if w.selects < lastFill {
+		w.selects++
+	}
 	if w.engine.foreign {
 		w.tick++
 	} else if w.loaded && !w.complete {
@@ -258,13 +260,12 @@ func (w *wallet) dispatch() {
 		barred, asks bool
 		unserved     int
 	)
-	total := w.total()
 	w.queue = slices.DeleteFunc(w.queue, func(q *waiter) bool {
 		if (!barred || q.passes) && w.take(q.attempt, now) {
 			served = append(served, q)
 			return true
 		}
-		if total.Cmp(q.attempt.want.Amount.Add(q.own)) >= 0 {
+		if w.total.Cmp(q.attempt.want.Amount.Add(q.own)) >= 0 {
 			unserved++
 		} else if q.locked && q.reading == 0 && q.verdict == nil {
 			q.ask = true // what it waits for seems to have been spent
@@ -346,7 +347,7 @@ func (w *wallet) rest() {
 		w.alarm.Stop()
 		w.alarm = nil
 	}
-	if w.claiming == 0 {
+	if w.pause != 0 && w.claiming.Load() == 0 {
 		w.pause, w.nextLook = 0, 0
 	}
 }

@@ -95,9 +95,13 @@ func (e *Engine) run(ctx context.Context, r *Request) (Result, error) {
 		if err == nil || lost {
 			outcome = &a.Claimed
 		}
-		w.mu.Lock()
-		w.finish(a, outcome)
-		w.mu.Unlock()
+		if err == nil && a.Repeated == nil && !e.foreign {
+			w.claiming.Add(-1) // The store has told the index the rest.
+		} else {
+			w.mu.Lock()
+			w.finish(a, outcome)
+			w.mu.Unlock()
+		}
 
 		switch {
 		case lost:

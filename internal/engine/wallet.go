@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/earmark-go/earmark/internal/pick"
@@ -21,6 +22,9 @@ const (
 type wallet struct {
 	engine *Engine
 	key    Key
+	_      [8]byte // every request reads the above, so it has a cache line to itself
+	// claiming counts the picks whose claims have not ended.
+	claiming atomic.Int32
 
 	mu mutex // guards the rest, and the waiters in queue; the store is never called under it
 	index
@@ -28,7 +32,6 @@ type wallet struct {
 	loaded, complete bool
 	used, dropped    bool
 	selects          int
-	claiming         int
 
 	queue    []*waiter // oldest first
 	arrivals uint64
@@ -120,7 +123,9 @@ func (w *wallet) take(a *attempt, now store.Time) bool {
 		a.Picks, a.sum = append(a.Picks, p), a.sum.Add(e.Amount)
 		w.hold(e, now.Add(a.TTL)).claim = a.ID
 	}
-	if w.claiming++; !w.complete && a.sum != a.want.Amount {
+	w.claiming.Add(1)
+	w.share.count(false)
+	if !w.complete && a.sum != a.want.Amount {
 		w.explore(a.want.Amount)
 	}
 	return true
@@ -134,7 +139,9 @@ func (w *wallet) demand(now store.Time) int {
 		}
 		w.peaks, w.windowEnds = [2]int{0, w.peaks[0]}, now.Add(demandWindow)
 	}
-	w.peaks[0] = max(w.peaks[0], len(w.holds)+w.waiting)
+	if payers := len(w.holds) + w.waiting; payers > w.peaks[0] {
+		w.peaks[0] = payers
+	}
 	return max(w.peaks[0], w.peaks[1])
 }
 
@@ -161,10 +168,10 @@ func (w *wallet) advise(a *attempt, unserved int, now store.Time) {
 // finish corrects the index by the outcome of a's claim, which is nil if the claim took nothing for
 // any other reason than lost tokens.
 func (w *wallet) finish(a *attempt, outcome *rules.Claimed) {
-	w.claiming--
-	if outcome != nil {
+	w.claiming.Add(-1)
+	if outcome != nil && outcome.Expires == 0 {
 		w.lose(a, outcome)
-		w.share.count(outcome.Expires == 0)
+		w.share.count(true)
 	}
 	won := outcome != nil && outcome.Expires != 0 && outcome.Repeated == nil
 	for _, e := range a.entries {
