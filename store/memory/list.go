@@ -59,7 +59,12 @@ func (m *memory) Tokens(ctx context.Context, q store.TokenQuery, yield func(*sto
 	if q.Order == store.Spent {
 		return m.sorted(ctx, func(s *stripe) { m.spent.absorb(&s.spent) }, list)
 	}
-	return m.alone(ctx, list)
+	return m.alone(ctx, func(now store.Time) {
+		for i := range m.stripes {
+			m.unspent.absorb(&m.stripes[i].unspent)
+		}
+		list(now)
+	})
 }
 
 // start returns a token that sorts just outside the first one that q lists.

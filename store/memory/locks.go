@@ -8,20 +8,20 @@ type locks struct {
 	now  store.Time
 	held []uint8
 	has  [stripes]bool
-	// clashed says that the stripe busy could not be had. The op has seen void rows since, and must start again.
+	// clashed says that the stripe busy could not be had. The op's reads mean nothing since, and it must start again.
 	clashed bool
 	busy    uint8
 }
 
-// enter returns the stripe of a hash, locked, or nil once there has been a clash.
+// enter returns the stripe of a hash, locked, or nil if it cannot be had.
 func (v *view) enter(hash uint64) *stripe {
 	i := stripeOf(hash)
 	s := &v.stripes[i]
 	switch {
-	case v.clashed:
-		return nil
 	case v.has[i]:
 		return s
+	case v.clashed:
+		return nil
 	case s.mu.TryLock():
 		if v.keep(i); s.used <= v.now {
 			return s

@@ -123,7 +123,7 @@ func (m *memory) Drop(ctx context.Context, tms string) error {
 		for i := range m.stripes {
 			s := &m.stripes[i]
 			for n, hash := range within(&s.tokens, tms) {
-				m.replaceToken(hash, n, nil)
+				m.setToken(tms, hash, n, &store.Row{})
 			}
 			for n, hash := range within(&s.records, tms) {
 				m.replaceRecord(hash, n, nil)

@@ -10,6 +10,8 @@ import (
 const (
 	stripeBits = 8
 	stripes    = 1 << stripeBits
+	// Selects list unspent tokens, so their backlog is kept short.
+	unspentBacklog = 32
 )
 
 // stripe has the rows and records, of every TMS, whose hashes begin alike.
@@ -19,36 +21,42 @@ type stripe struct {
 	// seen to have ended could be found alive.
 	used store.Time
 	contents
-	_ [24]byte // fills two cache lines
+	_ [8]byte // fills two cache lines
 }
 
 type contents struct {
-	records       hashed.Table[recordNode]
-	open, history backlog[store.Record]
-	tokens        hashed.Table[tokenNode]
-	spent         backlog[store.Row]
+	records        hashed.Table[recordNode]
+	open, history  backlog[store.Record]
+	tokens         hashed.Table[tokenNode]
+	unspent, spent backlog[store.Row]
+	pushed         uint
 }
 
 func stripeOf(hash uint64) uint8 { return uint8(hash >> (64 - stripeBits)) }
 
-// replaceToken puts n in the place of old. Either may be nil.
-func (m *memory) replaceToken(hash uint64, old, n *tokenNode) {
-	s := &m.stripes[stripeOf(hash)]
-	if old != nil {
-		s.tokens.Remove(hash, old)
-		if o := m.orderOf(&old.value); o != nil {
-			o.remove(old)
-		}
-	}
+// setToken writes row to n, which is nil if there is no row yet.
+func (m *memory) setToken(tms string, hash uint64, n *tokenNode, row *store.Row) {
+	s, to := &m.stripes[stripeOf(hash)], m.orderOf(row)
 	if n == nil {
-		return
+		n = &tokenNode{tms: tms}
+		s.tokens.Add(hash, n)
+	} else if from := m.orderOf(&n.value); from != nil {
+		if from == to && n.value.Token == row.Token && !row.Void() {
+			n.value = *row
+			return
+		}
+		from.remove(n)
 	}
-	s.tokens.Add(hash, n)
-	switch m.orderOf(&n.value) {
-	case &m.unspent:
-		m.unspent.add(n)
-	case &m.spent:
+	switch n.value = *row; {
+	case row.Void():
+		s.tokens.Remove(hash, n)
+	case to == &m.spent:
 		s.spent.push(n)
+	case to == &m.unspent:
+		if s.pushed++; s.pushed%unspentBacklog == 0 {
+			m.unspent.absorb(&s.unspent)
+		}
+		s.unspent.push(n)
 	}
 }
 

@@ -20,22 +20,17 @@ type view struct {
 	tmsHash uint64
 
 	changes []store.Change
-	tokens  []tokenWrite
-	records []write[store.Record]
+	// oldTokens are void where there was no row.
+	oldTokens []store.Row
+	records   []recordWrite
 	// spare is a node that is no longer stored, for the next record.
 	spare *recordNode
 }
 
-// write is a node put in the place of another. Either may be nil.
-type write[V any] struct {
+// recordWrite is a node put in the place of another. Either may be nil.
+type recordWrite struct {
 	hash     uint64
-	old, new *node[V]
-}
-
-// tokenWrite has the same node as old and new if the row was written in place. It then keeps what was there.
-type tokenWrite struct {
-	write[store.Row]
-	was store.Row
+	old, new *recordNode
 }
 
 func (v *view) begin(tms string) {
@@ -53,12 +48,9 @@ func (v *view) commit() {
 }
 
 func (v *view) rollBack() {
-	for i := len(v.tokens) - 1; i >= 0; i-- {
-		if w := &v.tokens[i]; w.old != w.new {
-			v.replaceToken(w.hash, w.new, w.old)
-		} else if w.old != nil {
-			w.old.value = w.was
-		}
+	for i := len(v.oldTokens) - 1; i >= 0; i-- {
+		hash, n := v.findToken(v.oldTokens[i].ID)
+		v.setToken(v.tms, hash, n, &v.oldTokens[i])
 	}
 	for _, w := range slices.Backward(v.records) {
 		v.replaceRecord(w.hash, w.new, w.old)
@@ -67,7 +59,7 @@ func (v *view) rollBack() {
 }
 
 func (v *view) forget() {
-	v.changes, v.tokens, v.records = v.changes[:0], v.tokens[:0], v.records[:0]
+	v.changes, v.oldTokens, v.records = v.changes[:0], v.oldTokens[:0], v.records[:0]
 }
 
 // end takes back what was not committed.
@@ -101,24 +93,15 @@ func (v *view) PutToken(row store.Row) {
 	if v.clashed {
 		return
 	}
-	w := extend(&v.tokens)
-	w.hash, w.old, w.new = hash, old, nil
-	var version int64
+	was := extend(&v.oldTokens)
 	if old != nil {
-		version = old.value.Version
+		*was = old.value
+	} else {
+		*was = store.Row{Token: token.Token{ID: row.ID}}
 	}
-	row.Version = store.NextVersion(version, v.now)
+	row.Version = store.NextVersion(was.Version, v.now)
 	extend(&v.changes).Describe(v.tms, &row)
-	switch {
-	case row.Void():
-		v.replaceToken(hash, old, nil)
-	case old != nil && old.value.Token == row.Token && v.orderOf(&old.value) == v.orderOf(&row):
-		w.new, w.was = old, old.value
-		old.value = row
-	default:
-		w.new = &tokenNode{tms: v.tms, value: row}
-		v.replaceToken(hash, old, w.new)
-	}
+	v.setToken(v.tms, hash, old, &row)
 }
 
 // extend adds an element to a list without clearing it, for the caller to fill in.
@@ -155,7 +138,7 @@ func (v *view) PutRecord(rec store.Record) {
 		}
 		n.tms, n.value = v.tms, rec
 	}
-	v.records = append(v.records, write[store.Record]{hash, old, n})
+	v.records = append(v.records, recordWrite{hash, old, n})
 	v.replaceRecord(hash, old, n)
 }
 
