@@ -15,8 +15,11 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-// quickAttempts is how often a request accepts the loss of a token without the store looking at it.
-const quickAttempts = 3
+const (
+	// quickAttempts is how often a request accepts the loss of a token without the store looking at it.
+	quickAttempts = 3
+	keptInputs    = 256
+)
 
 // Request is one selection. Zero in TTL, Wait, MaxInputs and Strategy means the configured value, and a
 // negative Wait means none.
@@ -46,13 +49,19 @@ type attempt struct {
 	want    pick.Request
 	entries []*entry
 	sum     token.Quantity
-
-	// Most picks are small, and then cost no allocation of their own.
-	entryRoom [8]*entry
-	pickRoom  [2]rules.Pick
 }
 
 var attempts = sync.Pool{New: func() any { return new(attempt) }}
+
+// recycle keeps a, and the memory of a pick of usual size, for another request.
+func (a *attempt) recycle() {
+	if picks, entries := a.Picks, a.entries; cap(entries) <= keptInputs {
+		clear(entries) // They would keep a dropped index alive.
+		*a = attempt{}
+		a.Picks, a.entries = picks[:0], entries[:0]
+		attempts.Put(a)
+	}
+}
 
 // Select leases tokens that cover r.Amount. If it fails, it holds nothing.
 func (e *Engine) Select(ctx context.Context, r *Request) (Result, error) {
@@ -117,8 +126,7 @@ func (e *Engine) run(ctx context.Context, r *Request) (Result, error) {
 			}
 			result := Result{Tokens: tokens, Sum: a.sum, Change: a.Change, Expires: a.Expires}
 			if q == nil { // nothing else can have kept it
-				*a = attempt{}
-				attempts.Put(a)
+				a.recycle()
 			}
 			return result, nil
 		}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -109,18 +110,21 @@ func (w *wallet) take(a *attempt, now store.Time) bool {
 		return false
 	}
 	a.want.Reserve = w.demand(now)
-	if a.entries = w.choose(a.want, a.entryRoom[:0], now); len(a.entries) == 0 {
+	if a.entries = w.choose(a.want, a.entries[:0], now); len(a.entries) == 0 {
 		return false
 	}
-	a.Picks, a.sum = a.pickRoom[:0], token.Quantity{}
-	for _, e := range a.entries {
-		p := rules.Pick{Token: token.Token{ID: e.Value.id, Wallet: w.key.Wallet, Type: w.key.Type, Amount: e.Amount}}
-		if e.Value.sure {
-			p.Version = e.Value.version
-		} else {
-			a.Quick = false
+	// The entries are seldom in the processor's cache, and a loop this short waits for them all at once.
+	a.Picks = slices.Grow(a.Picks[:0], len(a.entries))[:len(a.entries)]
+	for i, e := range a.entries {
+		p := &a.Picks[i]
+		p.ID, p.Wallet, p.Type, p.Amount, p.Version = e.Value.id, w.key.Wallet, w.key.Type, e.Amount, e.Value.version
+		if !e.Value.sure {
+			p.Version, a.Quick = 0, false
 		}
-		a.Picks, a.sum = append(a.Picks, p), a.sum.Add(e.Amount)
+	}
+	a.sum = token.Quantity{}
+	for _, e := range a.entries {
+		a.sum.Increase(e.Amount)
 		w.hold(e, now.Add(a.TTL)).claim = a.ID
 	}
 	w.claiming.Add(1)
