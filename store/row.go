@@ -38,6 +38,12 @@ type Row struct {
 	Origin Origin
 }
 
+// SetFate copies all but the token from another row.
+func (r *Row) SetFate(from *Row) {
+	r.Version, r.Holder, r.Expires, r.Spender, r.SpentAt = from.Version, from.Holder, from.Expires, from.Spender, from.SpentAt
+	r.Reason, r.Frozen, r.Pinned, r.Origin = from.Reason, from.Frozen, from.Pinned, from.Origin
+}
+
 // Void reports a row that says nothing, and so is not stored.
 func (r *Row) Void() bool {
 	return r.Origin != Deposited && r.Holder == "" && r.Spender == "" && !r.Frozen

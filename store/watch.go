@@ -8,7 +8,8 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-// Watcher hears what changed. It must be quick, and must not call the store except for Now.
+// Watcher hears what changed. It must be quick and safe for concurrent use, and must not call the
+// store except for Now.
 type Watcher interface {
 	// Changed may hear of one token's changes out of order. The slice is only valid during the call,
 	// and to keep a name from a peer's change is to keep the memory of all that came with it.

@@ -10,7 +10,7 @@ import (
 	"github.com/earmark-go/earmark/store"
 )
 
-// node is a stored row or record. What orders it does not change while it is stored.
+// node is a stored row or record. What orders it is not written while it is in an order.
 type node[V any] struct {
 	tms   string
 	value V

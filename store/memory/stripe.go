@@ -42,7 +42,7 @@ func (m *memory) setToken(tms string, hash uint64, n *tokenNode, row *store.Row)
 		s.tokens.Add(hash, n)
 	} else if from := m.orderOf(&n.value); from != nil {
 		if from == to && n.value.Token == row.Token && !row.Void() {
-			n.value = *row
+			n.value.SetFate(row) // Other ops compare with its token meanwhile.
 			return
 		}
 		from.remove(n)
