@@ -88,8 +88,6 @@ func nameOf(tms token.TMSID, checks ...error) (string, error) {
 	return name, token.CheckText("the TMS id", name)
 }
 
-func checkTx(tx string) error { return token.CheckName("the transaction id", tx) }
-
 // checkIDs refuses a list that is malformed, has an id twice, or has fewer than least.
 func checkIDs(ids []token.ID, least int) error {
 	if len(ids) < least {

@@ -66,7 +66,7 @@ func (e *Earmark) Leases(ctx context.Context, r LeasesRequest) (LeasePage, error
 	page := LeasePage{Leases: []Lease{}}
 	if r.Tx != "" {
 		look := rules.Look{Txs: []string{r.Tx}}
-		if err := e.look(ctx, r.TMS, &look, checkTx(r.Tx)); err != nil {
+		if err := e.look(ctx, r.TMS, &look, rules.CheckTx(r.Tx)); err != nil {
 			return LeasePage{}, err
 		}
 		page.add(&r, &look, nil)
@@ -149,7 +149,7 @@ type TxStatus struct {
 // Tx looks a transaction up. One that is unknown, or whose leases have all ended, is in StateNone.
 func (e *Earmark) Tx(ctx context.Context, r TxRequest) (TxStatus, error) {
 	look := rules.Look{Txs: []string{r.Tx}}
-	if err := e.look(ctx, r.TMS, &look, checkTx(r.Tx)); err != nil {
+	if err := e.look(ctx, r.TMS, &look, rules.CheckTx(r.Tx)); err != nil {
 		return TxStatus{}, err
 	}
 	tx := &look.Found[0]

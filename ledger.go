@@ -118,7 +118,7 @@ func (e *Earmark) Settle(ctx context.Context, r SettleRequest) (Settled, error) 
 		named = append(named, r.Outputs[i].ID)
 	}
 	op := &rules.Settle{Tx: r.Tx, Inputs: named[:len(r.Inputs)], Outputs: slices.Clone(r.Outputs), AllowUnknown: r.AllowUnknown}
-	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), checkIDs(named, len(r.Outputs)+1), e.checkTokens(r.TMS, r.Outputs...)); err != nil {
+	if err := e.do(ctx, r.TMS, op, rules.CheckTx(r.Tx), checkIDs(named, len(r.Outputs)+1), e.checkTokens(r.TMS, r.Outputs...)); err != nil {
 		return Settled{}, err
 	}
 	return Settled{op.Spent, op.Added, listed(op.Displaced)}, nil

@@ -107,7 +107,7 @@ type Locked struct {
 func (e *Earmark) Lock(ctx context.Context, r LockRequest) (Locked, error) {
 	ttl, err := e.engine.TTL(r.TTL)
 	op := &rules.Lock{Tx: r.Tx, ID: engine.ClaimID(), Inputs: slices.Clone(r.Inputs), TTL: ttl, Quota: e.engine.Settings.MaxLocksPerWallet}
-	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), checkIDs(r.Inputs, 1), err, e.engine.Start()); err != nil {
+	if err := e.do(ctx, r.TMS, op, rules.CheckTx(r.Tx), checkIDs(r.Inputs, 1), err, e.engine.Start()); err != nil {
 		return Locked{}, err
 	}
 	return Locked{Tx: r.Tx, Tokens: op.Tokens, ExpiresAt: expiry(op.Expires)}, nil
@@ -125,7 +125,7 @@ type ExtendRequest struct {
 func (e *Earmark) Extend(ctx context.Context, r ExtendRequest) (Locked, error) {
 	ttl, err := e.engine.TTL(r.TTL)
 	op := &rules.Extend{Tx: r.Tx, TTL: ttl}
-	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), err); err != nil {
+	if err := e.do(ctx, r.TMS, op, rules.CheckTx(r.Tx), err); err != nil {
 		return Locked{}, err
 	}
 	return Locked{Tx: r.Tx, Tokens: op.Tokens, ExpiresAt: expiry(op.Expires)}, nil
@@ -156,7 +156,7 @@ type Pinned struct {
 // token.ErrLeaseLost unless the transaction holds them all.
 func (e *Earmark) Pin(ctx context.Context, r PinRequest) (Pinned, error) {
 	op := &rules.Pin{Tx: r.Tx, Ref: r.Ref, Inputs: slices.Clone(r.Inputs)}
-	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), checkIDs(r.Inputs, 1), token.CheckText("the ref", r.Ref)); err != nil {
+	if err := e.do(ctx, r.TMS, op, rules.CheckTx(r.Tx), checkIDs(r.Inputs, 1), token.CheckText("the ref", r.Ref)); err != nil {
 		return Pinned{}, err
 	}
 	return Pinned{op.Tokens}, nil
@@ -181,7 +181,7 @@ type Released struct {
 // Release frees a transaction's tokens. It is safe to repeat, and is never rate limited.
 func (e *Earmark) Release(ctx context.Context, r ReleaseRequest) (Released, error) {
 	op := &rules.Release{Tx: r.Tx, Inputs: slices.Clone(r.Inputs), Force: r.Force}
-	if err := e.do(ctx, r.TMS, op, checkTx(r.Tx), checkIDs(r.Inputs, 0)); err != nil {
+	if err := e.do(ctx, r.TMS, op, rules.CheckTx(r.Tx), checkIDs(r.Inputs, 0)); err != nil {
 		return Released{}, err
 	}
 	return Released{op.Released, op.Pinned}, nil

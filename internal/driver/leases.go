@@ -25,7 +25,7 @@ type Leases struct {
 }
 
 func (l *Leases) do(ctx context.Context, tx string, op store.Op) error {
-	if err := checkTx(tx); err != nil {
+	if err := rules.CheckTx(tx); err != nil {
 		return err
 	}
 	return l.Store.Do(ctx, l.TMS, op)

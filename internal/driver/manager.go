@@ -17,10 +17,8 @@ type manager struct {
 	precision uint64
 }
 
-func checkTx(tx string) error { return token.CheckName("the transaction id", tx) }
-
 func (m *manager) NewSelector(txID string) (token.Selector, error) {
-	if err := checkTx(txID); err != nil {
+	if err := rules.CheckTx(txID); err != nil {
 		return nil, err
 	}
 	return &selector{manager: m, tx: txID}, nil
@@ -30,7 +28,7 @@ func (m *manager) Unlock(ctx context.Context, txID string) error {
 	if m.leases != nil {
 		return m.leases.do(ctx, txID, &rules.Release{Tx: txID})
 	}
-	if err := checkTx(txID); err != nil {
+	if err := rules.CheckTx(txID); err != nil {
 		return err
 	}
 	freed, err := m.book.unlock(ctx, m.tms, txID)

@@ -168,7 +168,7 @@ func (e *Engine) admit(ctx context.Context, r *Request) (want pick.Request, ttl 
 	if ttl, err = e.TTL(r.TTL); err != nil {
 		return want, 0, err
 	}
-	err = cmp.Or(token.CheckName("the transaction id", r.Tx), token.CheckText("the key", r.RepeatKey), ctx.Err())
+	err = cmp.Or(rules.CheckTx(r.Tx), token.CheckText("the key", r.RepeatKey), ctx.Err())
 	switch {
 	case err != nil:
 	case r.Wait > e.Settings.MaxWait:

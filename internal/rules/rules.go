@@ -13,6 +13,9 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
+// CheckTx reports a transaction id that no record could have as its name.
+func CheckTx(tx string) error { return token.CheckName("the transaction id", tx) }
+
 func txKey(name string) store.Key { return store.Key{Kind: store.Tx, Name: name} }
 
 // readTx reads the record with this name into rec, which is too large to hand back through each caller.
