@@ -43,6 +43,7 @@ func (s StoredTokens) Unspent(ctx context.Context, ids []token.ID) (unspent []to
 	if err := s.Store.Read(ctx, s.TMS, &look); err != nil {
 		return nil, err
 	}
+	unspent = slices.Grow(unspent, len(ids))
 	for i := range look.Rows {
 		if spendable(&look.Rows[i]) {
 			unspent = append(unspent, ids[i])
@@ -80,11 +81,14 @@ func (l listed) Scan(ctx context.Context, q store.TokenQuery, yield func(store.C
 
 // spentAmong returns those of ids that the fetcher no longer has.
 func spentAmong(ctx context.Context, fetcher token.Fetcher, ids []token.ID) (map[token.ID]bool, error) {
+	unspent, err := fetcher.Unspent(ctx, slices.Clone(ids)) // It may filter them in place.
+	if slices.Equal(unspent, ids) {
+		return nil, err
+	}
 	spent := make(map[token.ID]bool, len(ids))
 	for _, id := range ids {
 		spent[id] = true
 	}
-	unspent, err := fetcher.Unspent(ctx, ids)
 	for _, id := range unspent {
 		delete(spent, id)
 	}

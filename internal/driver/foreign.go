@@ -39,8 +39,8 @@ type lockedTx struct {
 	turn chan struct{}
 	// granted are the tokens that a Select has returned. spare are those that a failed attempt could not
 	// give back; they are still the transaction's, though the Locker may refuse to lock them again.
-	granted map[token.ID]lease
-	spare   map[token.ID]lease
+	granted map[token.ID]*lease
+	spare   map[token.ID]*lease
 }
 
 type lease struct {
@@ -48,13 +48,13 @@ type lease struct {
 	expires time.Time
 }
 
-func (l lease) live() bool { return time.Now().Before(l.expires) }
+func (l *lease) live() bool { return l != nil && time.Now().Before(l.expires) }
 
 // open returns a transaction's page of the book, for the caller alone until it calls done.
 func (lc *lockerClaims) open(ctx context.Context, name string) (tx *lockedTx, done func(), err error) {
 	lc.mu.Lock()
 	if tx = lc.txs[name]; tx == nil {
-		tx = &lockedTx{turn: make(chan struct{}, 1), granted: map[token.ID]lease{}}
+		tx = &lockedTx{turn: make(chan struct{}, 1), granted: map[token.ID]*lease{}}
 		lc.txs[name] = tx
 	}
 	tx.users++
@@ -108,8 +108,8 @@ func (lc *lockerClaims) take(ctx context.Context, _ string, c *rules.Claim, chec
 }
 
 // lockAll goes on after a token is refused, so that the next pick knows of every one that is.
-func (lc *lockerClaims) lockAll(ctx context.Context, tx *lockedTx, c *rules.Claim, expires time.Time) (locked []lease, err error) {
-	sel := selectionOf(ctx)
+func (lc *lockerClaims) lockAll(ctx context.Context, tx *lockedTx, c *rules.Claim, expires time.Time) ([]*lease, error) {
+	sel, locked := selectionOf(ctx), make([]*lease, 0, len(c.Picks))
 	for i := range c.Picks {
 		t := c.Picks[i].Token
 		sel.next(t)
@@ -124,7 +124,7 @@ func (lc *lockerClaims) lockAll(ctx context.Context, tx *lockedTx, c *rules.Clai
 		}
 		switch spare := tx.spare[t.ID]; {
 		case took:
-			locked = append(locked, lease{t, expires})
+			locked = append(locked, &lease{t, expires})
 			continue
 		case errors.Is(err, token.SelectorRateLimited):
 			return locked, err
@@ -132,7 +132,7 @@ func (lc *lockerClaims) lockAll(ctx context.Context, tx *lockedTx, c *rules.Clai
 			return locked, ctx.Err()
 		case ours.asked && errors.Is(err, token.ErrConflict):
 			return locked, err // the transaction is settled, so no other token would do
-		case time.Until(spare.expires) > c.TTL/2:
+		case spare != nil && time.Until(spare.expires) > c.TTL/2:
 			locked = append(locked, spare)
 			continue
 		}
@@ -146,7 +146,7 @@ func (lc *lockerClaims) lockAll(ctx context.Context, tx *lockedTx, c *rules.Clai
 }
 
 // giveBack undoes a failed attempt as exactly as the Locker allows.
-func (lc *lockerClaims) giveBack(ctx context.Context, tx *lockedTx, c *rules.Claim, locked []lease) error {
+func (lc *lockerClaims) giveBack(ctx context.Context, tx *lockedTx, c *rules.Claim, locked []*lease) error {
 	ctx, cancel := undoing(ctx)
 	defer cancel()
 	sel := selectionOf(ctx)
@@ -168,7 +168,7 @@ func (lc *lockerClaims) giveBack(ctx context.Context, tx *lockedTx, c *rules.Cla
 		return errors.Join(lc.UnlockTx(ctx, c.Tx), sel.undo(ctx, c.Tx))
 	default:
 		if tx.spare == nil {
-			tx.spare = map[token.ID]lease{}
+			tx.spare = map[token.ID]*lease{}
 		}
 		for _, l := range locked {
 			if !sel.canUndo(l.ID) {
@@ -180,7 +180,7 @@ func (lc *lockerClaims) giveBack(ctx context.Context, tx *lockedTx, c *rules.Cla
 }
 
 // unlock frees a transaction, and returns the news of that for the engine.
-func (lc *lockerClaims) unlock(ctx context.Context, tms, name string) (freed []store.Change, err error) {
+func (lc *lockerClaims) unlock(ctx context.Context, tms, name string) ([]store.Change, error) {
 	tx, done, err := lc.open(ctx, name)
 	if err != nil {
 		return nil, err
@@ -190,9 +190,10 @@ func (lc *lockerClaims) unlock(ctx context.Context, tms, name string) (freed []s
 		return nil, err
 	}
 	maps.Copy(tx.granted, tx.spare)
+	freed, now := make([]store.Change, 0, len(tx.granted)), time.Now().UnixNano()
 	for _, l := range tx.granted {
 		// The version marks it as back from a lease.
-		freed = append(freed, store.Change{TMS: tms, Token: l.Token, Version: time.Now().UnixNano()})
+		freed = append(freed, store.Change{TMS: tms, Token: l.Token, Version: now})
 	}
 	clear(tx.granted)
 	tx.spare = nil

@@ -66,6 +66,7 @@ func putOpen(v store.View, rec *store.Record, due store.Time) {
 // load appends the rows of ids. Ops read all their rows before they judge any, so that a remote store
 // can fetch them together.
 func load(v store.View, rows []store.Row, ids []token.ID) []store.Row {
+	rows = slices.Grow(rows, len(ids))
 	for _, id := range ids {
 		rows = append(rows, v.Token(id))
 	}
