@@ -2,7 +2,8 @@ package engine
 
 import (
 	"context"
-	"sync"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/earmark-go/earmark/internal/pick"
@@ -22,14 +23,16 @@ const (
 type wallet struct {
 	engine *Engine
 	key    Key
+	_      [8]byte // every request reads the above, so it has a cache line to itself
+	// claiming counts the picks whose claims have not ended.
+	claiming atomic.Int32
 
-	mu sync.Mutex // guards the rest, and the waiters in queue; the store is never called under it
+	mu mutex // guards the rest, and the waiters in queue; the store is never called under it
 	index
 	// loaded allows picks. complete says that the index has all the free tokens.
 	loaded, complete bool
 	used, dropped    bool
 	selects          int
-	claiming         int
 
 	queue    []*waiter // oldest first
 	arrivals uint64
@@ -107,21 +110,26 @@ func (w *wallet) take(a *attempt, now store.Time) bool {
 		return false
 	}
 	a.want.Reserve = w.demand(now)
-	if a.entries = w.choose(a.want, a.entryRoom[:0], now); len(a.entries) == 0 {
+	if a.entries = w.choose(a.want, a.entries[:0], now); len(a.entries) == 0 {
 		return false
 	}
-	a.Picks, a.sum = a.pickRoom[:0], token.Quantity{}
-	for _, e := range a.entries {
-		p := rules.Pick{Token: token.Token{ID: e.Value.id, Wallet: w.key.Wallet, Type: w.key.Type, Amount: e.Amount}}
-		if e.Value.sure {
-			p.Version = e.Value.version
-		} else {
-			a.Quick = false
+	// The entries are seldom in the processor's cache, and a loop this short waits for them all at once.
+	a.Picks = slices.Grow(a.Picks[:0], len(a.entries))[:len(a.entries)]
+	for i, e := range a.entries {
+		p := &a.Picks[i]
+		p.ID, p.Wallet, p.Type, p.Amount, p.Version = e.Value.id, w.key.Wallet, w.key.Type, e.Amount, e.Value.version
+		if !e.Value.sure {
+			p.Version, a.Quick = 0, false
 		}
-		a.Picks, a.sum = append(a.Picks, p), a.sum.Add(e.Amount)
+	}
+	a.sum = token.Quantity{}
+	for _, e := range a.entries {
+		a.sum.Increase(e.Amount)
 		w.hold(e, now.Add(a.TTL)).claim = a.ID
 	}
-	if w.claiming++; !w.complete && a.sum != a.want.Amount {
+	w.claiming.Add(1)
+	w.share.count(false)
+	if !w.complete && a.sum != a.want.Amount {
 		w.explore(a.want.Amount)
 	}
 	return true
@@ -135,7 +143,9 @@ func (w *wallet) demand(now store.Time) int {
 		}
 		w.peaks, w.windowEnds = [2]int{0, w.peaks[0]}, now.Add(demandWindow)
 	}
-	w.peaks[0] = max(w.peaks[0], len(w.holds)+w.waiting)
+	if payers := len(w.holds) + w.waiting; payers > w.peaks[0] {
+		w.peaks[0] = payers
+	}
 	return max(w.peaks[0], w.peaks[1])
 }
 
@@ -162,10 +172,10 @@ func (w *wallet) advise(a *attempt, unserved int, now store.Time) {
 // finish corrects the index by the outcome of a's claim, which is nil if the claim took nothing for
 // any other reason than lost tokens.
 func (w *wallet) finish(a *attempt, outcome *rules.Claimed) {
-	w.claiming--
-	if outcome != nil {
+	w.claiming.Add(-1)
+	if outcome != nil && outcome.Expires == 0 {
 		w.lose(a, outcome)
-		w.share.count(outcome.Expires == 0)
+		w.share.count(true)
 	}
 	won := outcome != nil && outcome.Expires != 0 && outcome.Repeated == nil
 	for _, e := range a.entries {
@@ -183,7 +193,7 @@ func (w *wallet) finish(a *attempt, outcome *rules.Claimed) {
 
 func (w *wallet) lose(a *attempt, outcome *rules.Claimed) {
 	reserved := func(id token.ID) *entry {
-		if e := w.held[w.tie(id)]; e != nil && w.holdOf(e).claim == a.ID {
+		if e := w.heldAt(w.tie(id)); e != nil && w.holdOf(e).claim == a.ID {
 			return e
 		}
 		return nil
