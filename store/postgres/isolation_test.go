@@ -155,3 +155,32 @@ func TestAConnectionThatGoesSilentIsGivenUp(t *testing.T) {
 	require.NoError(t, a.pay("next", earmark.NoWait))
 	trap.Cut()
 }
+
+func TestReadsThatShareASnapshotDoNotDisturbEachOther(t *testing.T) {
+	r := newRig(t)
+	a, proxy := r.distantReplica()
+	require.NoError(t, a.deposit(1))
+	read := func(ctx context.Context, op store.Op) (outcome func() error) {
+		return r.queue(ctx, func(ctx context.Context) error { return a.store.Read(ctx, "default", op) })
+	}
+	trap := proxy.Trap(testenv.Reply, "c:1")
+	ctx, cancel := context.WithCancel(t.Context())
+	early, late := rules.Look{IDs: coinIDs(1)}, rules.Look{IDs: coinIDs(1, 2)}
+	abandoned := read(ctx, &early)
+	trap.Wait()
+	cancel()
+	require.ErrorIs(t, abandoned(), context.Canceled)
+	early = rules.Look{}
+
+	require.NoError(t, r.replica().deposit(2))
+	writes := read(t.Context(), &rules.Freeze{IDs: coinIDs(1), Frozen: true})
+	fails := read(t.Context(), &rules.Extend{Tx: "nobody"})
+	looks := read(t.Context(), &late)
+	trap.Resume()
+	require.NoError(t, writes())
+	require.ErrorIs(t, fails(), token.ErrLeaseLost)
+	require.NoError(t, looks())
+	require.False(t, late.Rows[0].Frozen)
+	require.Equal(t, store.Deposited, late.Rows[1].Origin, "the snapshot is newer than the read")
+	require.Zero(t, early, "an op is left alone once its read has returned")
+}

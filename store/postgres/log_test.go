@@ -11,17 +11,23 @@ import (
 )
 
 func TestALateCommitIsHeard(t *testing.T) {
-	r := newRig(t)
-	slow, quick, reader := r.replica(), r.replica(), r.replica()
-	l := reader.listen()
-	late := r.stopCommit("NEW.id = 'c:1'", func() error { return slow.deposit(1) })
-	require.NoError(t, quick.deposit(2))
-	reader.catchUp()
-	l.require(t, 0, 2)
-	require.NoError(t, late())
-	reader.catchUp()
-	reader.catchUp()
-	l.require(t, 0, 1)
+	for name, others := range map[string]uint64{"soon": 1, "after many others": 70} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			slow, quick, reader := r.replica(), r.replica(), r.replica()
+			l := reader.listen()
+			late := r.stopCommit("NEW.id = 'c:0'", func() error { return slow.deposit(0) })
+			for i := range others {
+				require.NoError(t, quick.deposit(1+i))
+				reader.catchUp()
+				l.require(t, 0, 1+i)
+			}
+			require.NoError(t, late())
+			reader.catchUp()
+			reader.catchUp()
+			l.require(t, 0, 0)
+		})
+	}
 }
 
 func TestALongTransactionMakesNoChangeRepeatOrReset(t *testing.T) {
@@ -56,6 +62,33 @@ func TestTheLogIsTrimmedAndWhoeverMissedARowResets(t *testing.T) {
 	require.NoError(t, writer.deposit(5))
 	reader.catchUp()
 	l.require(t, 0, 5)
+}
+
+func TestALargeLogIsEmptiedBesideALongTransaction(t *testing.T) {
+	r := newRig(t)
+	reader := r.replica()
+	l := reader.listen()
+	r.rewrite("earmark_trim", "256 MB", "1 MB")
+	r.hold("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT pg_current_xact_id()")
+	r.exec("INSERT INTO earmark_change SELECT '3', 0, 0, repeat('x', 1000)::bytea FROM generate_series(1, 2000); DELETE FROM earmark_change")
+	size := func() int64 { return r.number("SELECT pg_table_size('earmark_change') >> 20") }
+
+	_, endDump := r.hold("LOCK earmark_change IN ACCESS SHARE MODE")
+	require.NoError(t, r.replica().deposit(1)) // a replica trims with its first write
+	require.Positive(t, size())
+	reader.catchUp()
+	l.require(t, 0, 1)
+
+	endDump()
+	r.exec("ALTER TABLE earmark_change SET (autovacuum_enabled = off)") // or its lock could be in the way too
+	writer := r.replica()
+	require.NoError(t, writer.deposit(2))
+	require.Zero(t, size())
+	reader.catchUp()
+	l.require(t, 1)
+	require.NoError(t, writer.deposit(3))
+	reader.catchUp()
+	l.require(t, 0, 3)
 }
 
 func TestAReaderThatIsFarBehindResets(t *testing.T) {

@@ -46,11 +46,15 @@ func newRig(t *testing.T) *rig {
 // allowLag keeps a busy machine from deciding which lane a write takes, and the limit on a guess's age
 // from doing the work of an undo's fence.
 func (r *rig) allowLag(lag time.Duration) {
+	r.rewrite("earmark_write", fmt.Sprint(sqlstore.MaxLag.Nanoseconds()), fmt.Sprint(lag.Nanoseconds()))
+}
+
+// rewrite changes a constant in one of the schema's functions.
+func (r *rig) rewrite(name, usual, instead string) {
 	var function string
-	require.NoError(r, r.conn.QueryRow(r.Context(), "SELECT pg_get_functiondef('earmark_write'::regproc)").Scan(&function))
-	usual := fmt.Sprint(sqlstore.MaxLag.Nanoseconds())
+	require.NoError(r, r.conn.QueryRow(r.Context(), "SELECT pg_get_functiondef($1::text::regproc)", name).Scan(&function))
 	require.Equal(r, 1, strings.Count(function, usual))
-	r.exec(strings.Replace(function, usual, fmt.Sprint(lag.Nanoseconds()), 1))
+	r.exec(strings.Replace(function, usual, instead, 1))
 }
 
 func (r *rig) connect() *pgx.Conn {

@@ -1,0 +1,445 @@
+SELECT pg_catalog.set_config('search_path', '', false);
+CREATE FUNCTION public.earmark_now() RETURNS bigint
+    LANGUAGE sql
+    AS $$ SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint * 1000 $$;
+CREATE FUNCTION public.earmark_swap(self bigint, seen pg_snapshot, seen_at bigint, guessed_at bigint, trim_from xid8, our_news bytea, news_ends integer[], r_new integer, r_op integer[], r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[], r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[], r_at tid[], t_new integer, t_op integer[], t_tms text[], t_id text[], t_was bigint[], t_version bigint[], t_holder text[], t_expires bigint[], t_pinned boolean[], t_origin smallint[], t_frozen boolean[], t_reason text[], t_spender text[], t_spent_at bigint[], t_wallet text[], t_type text[], t_amount text[], t_at tid[], OUT clock bigint, OUT failed integer[], OUT missed integer[], OUT snapshot pg_snapshot, OUT their_news bytea, OUT gap boolean, OUT trimmed_to xid8, OUT r_put tid[], OUT t_put tid[]) RETURNS record
+    LANGUAGE plpgsql
+    SET plan_cache_mode TO 'force_generic_plan'
+    SET enable_seqscan TO 'off'
+    SET enable_bitmapscan TO 'off'
+    SET enable_hashjoin TO 'off'
+    SET enable_mergejoin TO 'off'
+    SET jit TO 'off'
+    AS $$
+DECLARE
+    kept CONSTANT bigint := 10000000000; -- how long the log keeps a row
+    r_keyed CONSTANT int := cardinality(r_op) - coalesce(cardinality(r_at), 0);
+    t_keyed CONSTANT int := cardinality(t_op) - coalesce(cardinality(t_at), 0);
+    r_rows tid[];
+    t_rows tid[];
+    done int;
+    ignored text;
+BEGIN
+    clock := earmark_now();
+    IF guessed_at <> 0 AND clock - guessed_at NOT BETWEEN 0 AND 250000000 THEN
+        failed := ARRAY(SELECT generate_series(0, cardinality(news_ends) - 1));
+    ELSE
+        IF current_setting('synchronous_commit') = 'off' THEN
+            ignored := set_config('synchronous_commit', 'on', true);
+        END IF;
+        IF guessed_at <> 0 AND r_new + t_new > 0 THEN
+            -- An insert that meets a long import must not hold up the rest of its batch.
+            ignored := set_config('lock_timeout', '250ms', true);
+        END IF;
+        IF r_new > 0 THEN
+            WITH put AS (
+                INSERT INTO earmark_record (tms, kind, name, version, created, due, closed, body)
+                SELECT r_tms[i], coalesce(r_kind[i], 0), r_name[i], r_version[i], r_created[i], r_due[i], coalesce(r_closed[i], false), r_body[i]
+                FROM generate_series(1, r_new) AS i
+                ON CONFLICT DO NOTHING RETURNING ctid)
+            SELECT ARRAY(TABLE put) INTO r_put;
+            IF cardinality(r_put) < r_new THEN
+                failed := ARRAY(
+                    SELECT r_op[i] FROM generate_series(1, r_new) AS i WHERE NOT EXISTS (
+                        SELECT FROM earmark_record WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i])
+                        AND version = r_version[i] AND xmin = pg_current_xact_id()::xid));
+            END IF;
+        END IF;
+        IF t_new > 0 THEN
+            INSERT INTO earmark_token (tms, id, version, holder, expires, pinned, origin, frozen, reason, spender, spent_at, wallet, type, amount)
+            SELECT t_tms[i], t_id[i], t_version[i], coalesce(t_holder[i], ''), coalesce(t_expires[i], 0), coalesce(t_pinned[i], false),
+                   coalesce(t_origin[i], 1), coalesce(t_frozen[i], false), coalesce(t_reason[i], ''), coalesce(t_spender[i], ''),
+                   coalesce(t_spent_at[i], 0), t_wallet[i], t_type[i], t_amount[i]::numeric
+            FROM generate_series(1, t_new) AS i
+            ON CONFLICT DO NOTHING;
+            GET DIAGNOSTICS done = ROW_COUNT;
+            IF done < t_new THEN
+                missed := ARRAY(
+                    SELECT i FROM generate_series(1, t_new) AS i WHERE NOT EXISTS (
+                        SELECT FROM earmark_token WHERE (tms, id) = (t_tms[i], t_id[i])
+                        AND version = t_version[i] AND xmin = pg_current_xact_id()::xid));
+            END IF;
+        END IF;
+        IF r_keyed > r_new THEN
+            r_rows := ARRAY(
+                SELECT (SELECT ctid FROM earmark_record
+                        WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i]) AND version = r_was[i]
+                        FOR UPDATE SKIP LOCKED)
+                FROM generate_series(r_new + 1, r_keyed) AS i);
+        END IF;
+        IF r_at IS NOT NULL THEN
+            r_rows := r_rows || ARRAY(
+                SELECT (SELECT ctid FROM earmark_record WHERE ctid = r_at[i - r_keyed] AND (name, version) IS NOT DISTINCT FROM (r_name[i], r_was[i])
+                        FOR UPDATE SKIP LOCKED)
+                FROM generate_series(r_keyed + 1, cardinality(r_op)) AS i);
+        END IF;
+        IF t_keyed > t_new THEN
+            t_rows := ARRAY(
+                SELECT (SELECT ctid FROM earmark_token WHERE (tms, id) = (t_tms[i], t_id[i]) AND version = t_was[i]
+                        FOR UPDATE SKIP LOCKED)
+                FROM generate_series(t_new + 1, t_keyed) AS i);
+        END IF;
+        IF t_at IS NOT NULL THEN
+            t_rows := t_rows || ARRAY(
+                SELECT (SELECT ctid FROM earmark_token
+                        WHERE ctid = t_at[i - t_keyed] AND (tms, id, version) IS NOT DISTINCT FROM (t_tms[i], t_id[i], t_was[i])
+                        FOR UPDATE SKIP LOCKED)
+                FROM generate_series(t_keyed + 1, cardinality(t_op)) AS i);
+        END IF;
+        IF failed IS NOT NULL OR missed IS NOT NULL OR array_position(r_rows || t_rows, NULL) IS NOT NULL THEN
+            missed := missed || ARRAY(SELECT t_new + n FROM unnest(array_positions(t_rows, NULL)) AS n);
+            failed := ARRAY(
+                SELECT unnest(failed) UNION SELECT t_op[unnest(missed)] UNION SELECT r_op[r_new + unnest(array_positions(r_rows, NULL))]);
+            r_rows := ARRAY(SELECT CASE WHEN r_op[r_new + n] <> ALL (failed) THEN r_rows[n] END FROM generate_subscripts(r_rows, 1) AS n);
+            t_rows := ARRAY(SELECT CASE WHEN t_op[t_new + n] <> ALL (failed) THEN t_rows[n] END FROM generate_subscripts(t_rows, 1) AS n);
+            IF r_new > 0 THEN
+                DELETE FROM earmark_record USING generate_series(1, r_new) AS i
+                WHERE r_op[i] = ANY (failed) AND (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i])
+                AND version = r_version[i] AND xmin = pg_current_xact_id()::xid;
+            END IF;
+            IF t_new > 0 THEN
+                DELETE FROM earmark_token USING generate_series(1, t_new) AS i
+                WHERE t_op[i] = ANY (failed) AND (tms, id) = (t_tms[i], t_id[i])
+                AND version = t_version[i] AND xmin = pg_current_xact_id()::xid;
+            END IF;
+            SELECT string_agg(substr(our_news, coalesce(news_ends[n - 1], 0) + 1, news_ends[n] - coalesce(news_ends[n - 1], 0)), '')
+            INTO our_news FROM generate_subscripts(news_ends, 1) AS n WHERE n - 1 <> ALL (failed);
+        END IF;
+        IF 0 = ANY (r_version) THEN
+            DELETE FROM earmark_record USING generate_series(r_new + 1, cardinality(r_op)) AS i
+            WHERE ctid = r_rows[i - r_new] AND r_version[i] = 0;
+        END IF;
+        IF 0 <> ANY (r_version[r_new + 1:]) THEN
+            UPDATE earmark_record
+            SET version = r_version[i], created = r_created[i], due = r_due[i], closed = coalesce(r_closed[i], false), body = r_body[i]
+            FROM generate_series(r_new + 1, cardinality(r_op)) AS i
+            WHERE ctid = r_rows[i - r_new] AND r_version[i] <> 0;
+        END IF;
+        IF 0 = ANY (t_version) THEN
+            DELETE FROM earmark_token USING generate_series(t_new + 1, cardinality(t_op)) AS i
+            WHERE ctid = t_rows[i - t_new] AND t_version[i] = 0;
+        END IF;
+        IF 0 <> ANY (t_version[t_new + 1:]) THEN
+            WITH put AS (
+                UPDATE earmark_token
+                SET version = t_version[i], holder = coalesce(t_holder[i], ''), expires = coalesce(t_expires[i], 0),
+                    pinned = coalesce(t_pinned[i], false), origin = coalesce(t_origin[i], 1), frozen = coalesce(t_frozen[i], false),
+                    reason = coalesce(t_reason[i], ''), spender = coalesce(t_spender[i], ''), spent_at = coalesce(t_spent_at[i], 0),
+                    wallet = coalesce(t_wallet[i], wallet), type = coalesce(t_type[i], type), amount = coalesce(t_amount[i]::numeric, amount)
+                FROM generate_series(t_new + 1, cardinality(t_op)) AS i
+                WHERE ctid = t_rows[i - t_new] AND t_version[i] <> 0
+                RETURNING ctid)
+            SELECT ARRAY(TABLE put) INTO t_put;
+        END IF;
+        IF our_news <> '' THEN
+            INSERT INTO earmark_change (xid, at, source, news) VALUES (pg_current_xact_id(), clock, self, our_news);
+            -- The newest of the old rows stays, to show how far the log was trimmed. The search begins where the
+            -- last one ended, since beside a long transaction the deleted rows would all be in its way.
+            IF trim_from IS NOT NULL AND pg_try_advisory_xact_lock('earmark_change'::regclass::oid::int, 0) THEN
+                trimmed_to := (
+                    SELECT xid FROM earmark_change WHERE xid >= trim_from AND xid < (
+                        SELECT xid FROM earmark_change WHERE xid >= trim_from AND at > clock - kept ORDER BY xid LIMIT 1)
+                    ORDER BY xid DESC LIMIT 1);
+                DELETE FROM earmark_change WHERE xid >= trim_from AND xid < trimmed_to;
+            END IF;
+        END IF;
+    END IF;
+    -- The log is read by snapshot: what was running or had not begun at the last read. A sequence number
+    -- would skip a transaction that commits late.
+    IF seen IS NULL THEN
+        snapshot := pg_current_snapshot();
+        gap := false;
+    ELSE
+        SELECT pg_current_snapshot(), string_agg(c.news, ''), count(*) = 1024
+        INTO snapshot, their_news, gap
+        FROM (
+            SELECT news FROM earmark_change WHERE xid = ANY (ARRAY(SELECT pg_snapshot_xip(seen))) AND source <> self
+            UNION ALL
+            SELECT news FROM earmark_change
+            WHERE xid >= pg_snapshot_xmax(seen) AND xid < pg_snapshot_xmax(pg_current_snapshot()) AND source <> self
+            LIMIT 1024
+        ) AS c;
+        -- The row that stayed counts even if it is the reader's own, or one that it has read.
+        IF seen_at <= clock - kept THEN
+            gap := gap OR EXISTS (SELECT FROM earmark_change WHERE xid > pg_snapshot_xmin(seen) AND at <= clock - kept);
+        END IF;
+    END IF;
+END $$;
+CREATE FUNCTION public.earmark_trim(trim_from xid8, old bigint, OUT trimmed_to xid8) RETURNS xid8
+    LANGUAGE plpgsql
+    SET lock_timeout TO '20ms'
+    AS $$
+BEGIN
+    IF NOT pg_try_advisory_xact_lock('earmark_change'::regclass::oid::int, 0) THEN
+        RETURN;
+    END IF;
+    trimmed_to := (
+        SELECT xid FROM earmark_change WHERE xid >= trim_from AND xid < (
+            SELECT xid FROM earmark_change WHERE xid >= trim_from AND at > old ORDER BY xid LIMIT 1)
+        ORDER BY xid DESC LIMIT 1);
+    DELETE FROM earmark_change WHERE xid >= trim_from AND xid < trimmed_to;
+    IF pg_table_size('earmark_change') > pg_size_bytes('256 MB') AND has_table_privilege('earmark_change', 'TRUNCATE') THEN
+        BEGIN
+            TRUNCATE earmark_change;
+            INSERT INTO earmark_change (xid, at, source, news) VALUES (pg_current_xact_id(), earmark_now(), 0, '\x80'); -- all readers reset
+        EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
+            NULL; -- a dump holds it
+        END;
+    END IF;
+END $$;
+CREATE FUNCTION public.earmark_write(guessed_at bigint, patience text, unwritten integer, self bigint, our_news bytea, trim_from xid8, seen pg_snapshot, seen_at bigint, read_from xid8, lingering xid8[], check_from integer, check_to integer, check_records boolean, r_op integer[], t_op integer[], news_ends integer[], r_new integer, r_updated integer, r_deleted integer, r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[], r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[], r_at tid[], t_new integer, t_leased integer, t_updated integer, t_tms text[], t_id text[], t_was bigint[], t_version bigint[], t_holder text[], t_expires bigint[], t_pinned boolean[], t_spender text[], t_spent_at bigint[], t_origin smallint[], t_frozen boolean[], t_reason text[], t_wallet text[], t_type text[], t_amount text[]) RETURNS bytea[]
+    LANGUAGE plpgsql
+    SET plan_cache_mode TO 'force_generic_plan'
+    SET enable_seqscan TO 'off'
+    SET enable_bitmapscan TO 'off'
+    SET enable_hashjoin TO 'off'
+    SET enable_mergejoin TO 'off'
+    SET jit TO 'off'
+    AS $$
+DECLARE
+    clock bigint;
+    written boolean;
+    failed int[];
+    missed int[];
+    r_put tid[];
+    trimmed_to xid8;
+    snapshot pg_snapshot;
+    their_news bytea[];
+    gap boolean;
+    done int;
+    ignored text[];
+BEGIN
+    clock := earmark_now();
+    IF guessed_at = 0 OR clock - guessed_at BETWEEN 0 AND 250000000 THEN
+        BEGIN
+            ignored := ARRAY[
+                CASE WHEN patience <> '' THEN set_config('lock_timeout', patience, true) END,
+                CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END];
+            IF check_to > 0 OR check_records THEN
+                missed := ARRAY(
+                    SELECT i FROM generate_series(greatest(check_from, t_new + 1), check_to) AS i WHERE NOT EXISTS (
+                        SELECT FROM earmark_token WHERE (tms, id) = (t_tms[i], t_id[i]) AND version = t_was[i] FOR NO KEY UPDATE SKIP LOCKED));
+                IF check_from <= t_new THEN
+                    missed := missed || ARRAY(
+                        SELECT i FROM generate_series(check_from, least(check_to, t_new)) AS i
+                        WHERE (SELECT true FROM earmark_token WHERE (tms, id) = (t_tms[i], t_id[i])));
+                END IF;
+                IF check_records THEN
+                    failed := ARRAY(
+                        SELECT r_op[i] FROM generate_subscripts(r_was, 1) AS i WHERE CASE WHEN i <= r_new
+                            THEN (SELECT true FROM earmark_record WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i]))
+                            ELSE NOT EXISTS (
+                                SELECT FROM earmark_record WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i])
+                                AND version = r_was[i] FOR NO KEY UPDATE SKIP LOCKED) END);
+                END IF;
+                IF missed || failed <> '{}' THEN
+                    failed := ARRAY(SELECT unnest(failed) UNION SELECT t_op[unnest(missed)]);
+                    SELECT ARRAY(SELECT CASE WHEN r_op[i] <> ALL (failed) THEN r_was[i] END FROM generate_subscripts(r_was, 1) AS i),
+                           ARRAY(SELECT CASE WHEN t_op[i] <> ALL (failed) THEN t_was[i] END FROM generate_subscripts(t_was, 1) AS i),
+                           (SELECT string_agg(substr(our_news, coalesce(news_ends[n - 1], 0) + 1, news_ends[n] - coalesce(news_ends[n - 1], 0)), '')
+                            FROM generate_subscripts(news_ends, 1) AS n WHERE n - 1 <> ALL (failed))
+                    INTO r_was, t_was, our_news;
+                    unwritten := cardinality(array_remove(array_remove(r_was || t_was, NULL), 0::bigint));
+                END IF;
+            END IF;
+            IF r_new > 0 THEN
+                WITH put AS (
+                    INSERT INTO earmark_record (tms, kind, name, version, created, due, closed, body)
+                    SELECT r_tms[i], coalesce(r_kind[i], 0), r_name[i], r_version[i], r_created[i], r_due[i], coalesce(r_closed[i], false), r_body[i]
+                    FROM generate_series(1, r_new) AS i WHERE r_was[i] = 0
+                    RETURNING ctid)
+                SELECT ARRAY(TABLE put) INTO r_put;
+            END IF;
+            IF t_new > 0 THEN
+                INSERT INTO earmark_token (tms, id, version, holder, expires, pinned, spender, spent_at, origin, frozen, reason, wallet, type, amount)
+                SELECT t_tms[i], t_id[i], t_version[i], coalesce(t_holder[i], ''), coalesce(t_expires[i], 0), coalesce(t_pinned[i], false),
+                       coalesce(t_spender[i], ''), coalesce(t_spent_at[i], 0), coalesce(t_origin[i], 1), coalesce(t_frozen[i], false),
+                       coalesce(t_reason[i], ''), t_wallet[i], t_type[i], t_amount[i]::numeric
+                FROM generate_series(1, t_new) AS i WHERE t_was[i] = 0;
+            END IF;
+            IF r_updated > r_new THEN
+                UPDATE earmark_record
+                SET version = r_version[i], created = r_created[i], due = r_due[i], closed = coalesce(r_closed[i], false), body = r_body[i]
+                FROM generate_series(r_new + 1, r_updated) AS i
+                WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i]) AND version = r_was[i];
+                GET DIAGNOSTICS done = ROW_COUNT;
+                unwritten := unwritten - done;
+            END IF;
+            IF r_at IS NOT NULL THEN
+                -- A record's version is random, so it names the record.
+                DELETE FROM earmark_record WHERE ctid = ANY (r_at) AND version = ANY (r_was[r_deleted + 1:]);
+                GET DIAGNOSTICS done = ROW_COUNT;
+                unwritten := unwritten - done;
+            END IF;
+            IF t_leased > t_new THEN
+                UPDATE earmark_token
+                SET version = t_version[i], holder = coalesce(t_holder[i], ''), expires = coalesce(t_expires[i], 0),
+                    pinned = coalesce(t_pinned[i], false), spender = coalesce(t_spender[i], ''), spent_at = coalesce(t_spent_at[i], 0), padding = NULL
+                FROM generate_series(t_new + 1, t_leased) AS i
+                WHERE (tms, id) = (t_tms[i], t_id[i]) AND version = t_was[i];
+                GET DIAGNOSTICS done = ROW_COUNT;
+                unwritten := unwritten - done;
+            END IF;
+            IF unwritten > 0 THEN
+                IF r_deleted > r_updated THEN
+                    DELETE FROM earmark_record USING generate_series(r_updated + 1, r_deleted) AS i
+                    WHERE (tms, kind, name) = (r_tms[i], coalesce(r_kind[i], 0), r_name[i]) AND version = r_was[i];
+                    GET DIAGNOSTICS done = ROW_COUNT;
+                    unwritten := unwritten - done;
+                END IF;
+                IF t_updated > t_leased THEN
+                    UPDATE earmark_token
+                    SET version = t_version[i], holder = coalesce(t_holder[i], ''), expires = coalesce(t_expires[i], 0),
+                        pinned = coalesce(t_pinned[i], false), spender = coalesce(t_spender[i], ''), spent_at = coalesce(t_spent_at[i], 0),
+                        origin = coalesce(t_origin[i], 1), frozen = coalesce(t_frozen[i], false), reason = coalesce(t_reason[i], ''),
+                        wallet = t_wallet[i], type = t_type[i], amount = t_amount[i]::numeric, padding = NULL
+                    FROM generate_series(t_leased + 1, t_updated) AS i
+                    WHERE (tms, id) = (t_tms[i], t_id[i]) AND version = t_was[i];
+                    GET DIAGNOSTICS done = ROW_COUNT;
+                    unwritten := unwritten - done;
+                END IF;
+                IF cardinality(t_was) > t_updated THEN
+                    DELETE FROM earmark_token USING generate_series(t_updated + 1, cardinality(t_was)) AS i
+                    WHERE (tms, id) = (t_tms[i], t_id[i]) AND version = t_was[i];
+                    GET DIAGNOSTICS done = ROW_COUNT;
+                    unwritten := unwritten - done;
+                END IF;
+                IF unwritten > 0 THEN
+                    RAISE no_data_found;
+                END IF;
+            END IF;
+            IF our_news <> '' THEN
+                INSERT INTO earmark_change (xid, at, source, news) VALUES (pg_current_xact_id(), clock, self, our_news);
+            END IF;
+            written := true;
+        EXCEPTION WHEN no_data_found OR unique_violation OR lock_not_available THEN
+            written := false;
+        END;
+    END IF;
+    IF trim_from IS NOT NULL THEN
+        trimmed_to := earmark_trim(trim_from, clock - 1e10::bigint); -- the log keeps a row for ten seconds
+    END IF;
+    -- The log is read by snapshot: what seen did not show, and this one does. A sequence number would skip a
+    -- transaction that commits late. Below read_from, seen showed all but the lingering ones.
+    snapshot := pg_current_snapshot();
+    IF read_from < pg_snapshot_xmax(snapshot) THEN
+        their_news := ARRAY(
+            SELECT news FROM earmark_change WHERE xid >= read_from AND xid < pg_snapshot_xmax(snapshot) AND source <> self
+            AND pg_visible_in_snapshot(xid, snapshot) AND NOT pg_visible_in_snapshot(xid, seen) LIMIT 1024);
+    END IF;
+    IF lingering IS NOT NULL THEN
+        their_news := their_news || ARRAY(
+            SELECT news FROM earmark_change WHERE xid = ANY (lingering) AND source <> self AND pg_visible_in_snapshot(xid, snapshot));
+    END IF;
+    -- The row that trimming left counts even if it is the reader's own, or one that it has read.
+    IF seen_at <= clock - 1e10::bigint THEN
+        gap := EXISTS (SELECT FROM earmark_change WHERE xid > pg_snapshot_xmin(seen) AND at <= clock - 1e10::bigint);
+    END IF;
+    RETURN ARRAY[int8send(clock), boolsend(written), array_send(failed), array_send(missed), array_send(r_put), xid8send(trimmed_to),
+                 pg_snapshot_send(snapshot), boolsend(gap)] || their_news;
+END $$;
+CREATE UNLOGGED TABLE public.earmark_change (
+    xid xid8 NOT NULL,
+    at bigint NOT NULL,
+    source bigint NOT NULL,
+    news bytea NOT NULL
+)
+WITH (toast_tuple_target='8160', autovacuum_vacuum_cost_delay='0', vacuum_truncate='false');
+ALTER TABLE ONLY public.earmark_change ALTER COLUMN news SET STORAGE EXTERNAL;
+CREATE TABLE public.earmark_record (
+    version bigint NOT NULL,
+    created bigint NOT NULL,
+    due bigint NOT NULL,
+    kind smallint NOT NULL,
+    closed boolean NOT NULL,
+    tms text NOT NULL COLLATE pg_catalog."C",
+    name text NOT NULL COLLATE pg_catalog."C",
+    body text NOT NULL
+)
+WITH (autovacuum_vacuum_scale_factor='0.02', autovacuum_vacuum_cost_delay='0', vacuum_truncate='false');
+CREATE TABLE public.earmark_schema_version (
+    id integer NOT NULL,
+    version_id bigint NOT NULL,
+    is_applied boolean NOT NULL,
+    tstamp timestamp without time zone DEFAULT now() NOT NULL
+);
+ALTER TABLE public.earmark_schema_version ALTER COLUMN id ADD GENERATED BY DEFAULT AS IDENTITY (
+    SEQUENCE NAME public.earmark_schema_version_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.earmark_token (
+    version bigint NOT NULL,
+    expires bigint NOT NULL,
+    spent_at bigint NOT NULL,
+    origin smallint NOT NULL,
+    pinned boolean NOT NULL,
+    frozen boolean NOT NULL,
+    holder text NOT NULL,
+    tms text NOT NULL COLLATE pg_catalog."C",
+    id text NOT NULL COLLATE pg_catalog."C",
+    wallet text NOT NULL COLLATE pg_catalog."C",
+    type text NOT NULL COLLATE pg_catalog."C",
+    amount numeric(78,0) NOT NULL,
+    spender text NOT NULL,
+    reason text NOT NULL,
+    padding text DEFAULT repeat(' '::text, 64)
+)
+WITH (fillfactor='90');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609980', 1798884980545376000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed530163010900009b92b389be8bbbfb1800080163011400029de79889be8bbbfb1800080163011e00059cf3c889be8bbbfb1800080163012800069ac2cd89be8bbbfb180008016301320003e4fccb89be8bbbfb1800000764656661756c7403626f62034555529abbed530163010a0004ace5cb89be8bbbfb1800000764656661756c74056361726f6c034555529abbed53016301010001f8e79e89be8bbbfb18000801630102000ab7fec389be8bbbfb18000801630103000bc780a689be8bbbfb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609982', 1798884980548157000, 5301088063783879503, '\x000b6e65742c615c2c622cc3a905616c696365034555529abbed53016301090000b091fa89be8bbbfb180008016320ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff000c80a0f889be8bbbfb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609984', 1798884980550386000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed53016301140765787069726564029ee79889be8bbbfb18a1b6eb8bbe8bbbfb18');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609986', 1798884980551889000, 5301088063783879503, '\x000764656661756c74056361726f6c034555529abbed5301630101066c656173656401f9e79e89be8bbbfb1898e9faa99bdbb0dd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609988', 1798884980552782000, 5301088063783879503, '\x000764656661756c74056361726f6c034555529abbed5301630102066c65617365640ab8fec389be8bbbfb1880d2aeaa9bdbb0dd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609990', 1798884980553949000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed53016301320670696e6e656403e5fccb89be8bbbfb18a8b4f9aa9bdbb0dd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609992', 1798884980554378000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed53016301320670696e6e656403e6fccb89be8bbbfb18ffffffffffffffff7f');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609994', 1798884980555546000, 5301088063783879503, '\x000764656661756c7403626f62034555529abbed530163010a056b6579656404ade5cb89be8bbbfb1882c3ceab9bdbb0dd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609996', 1798884980556190000, 5301088063783879503, '\x010764656661756c7405616c696365034555529abbed530163011e00059df3c889be8bbbfb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609998', 1798884980557563000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed530163012807736574746c6564069bc2cd89be8bbbfb18d0dad4ac9bdbb0dd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1610000', 1798884980558011000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed530163012807736574746c6564069cc2cd89be8bbbfb18ffffffffffffffff7f');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1610006', 1798884980560803000, 5301088063783879503, '\x010764656661756c7405616c696365034555529abbed530163012800069dc2cd89be8bbbfb1800000764656661756c740464617665034555529abbed53016301280007d0d99791be8bbbfb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1610008', 1798884980561293000, 5301088063783879503, '\x010764656661756c7400009abbed530163000008a2f9a091be8bbbfb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1610010', 1798884980561681000, 5301088063783879503, '\x040764656661756c74046572696e034555529abbed530163010508626f72726f77656409dd84c591be8bbbfb18c6bcc2ae9bdbb0dd44');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4160795189393112779, 1798884980550196000, 1798884980550196001, 0, false, 'default', 'expired', '{"requests":[{"id":5455589903904041599,"wallet":"alice","tokens":["c:2"]}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1755809390575670785, 1798884980551759000, 4952484980552608000, 0, false, 'default', 'leased', '{"requests":[{"id":2474983503518055999,"wallet":"carol","tokens":["c:1"]},{"id":16772366051331595689,"wallet":"carol","tokens":["c:10"]}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1434570151894691605, 1798884980551759000, 4952484980552608000, 1, false, 'default', 'carol', '{"counted":["c:1","c:10"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1034521810067039869, 1798884980554222151, 1798884980554222151, 0, true, 'default', 'pinned-ref', '{"refOf":"pinned"}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (8513999799522008945, 1798884980553833000, 4952484980553833000, 0, false, 'default', 'pinned', '{"requests":[{"id":16881054503829038323,"wallet":"alice","tokens":["c:3"]}],"ref":"pinned-ref","pinnedAt":1798884980554222151}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1145826529010988767, 1798884980555227522, 4952484980555227522, 0, false, 'default', 'keyed', '{"requests":[{"id":5236232116251104409,"wallet":"bob","tokens":["c:4"],"key":"k","params":"\"bob\" \"EUR\" 7 3153600000000000000 0 \"\"","change":["3"]}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (8861099008158351753, 1798884980555227522, 4952484980555227522, 1, false, 'default', 'bob', '{"counted":["c:4"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (3160013701096756455, 1798884980550196000, 4952484980557426000, 1, false, 'default', 'alice', '{"counted":["c:3","c:6"],"live":1}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4119365160428104225, 1798884980557871685, 1798884980557871685, 0, true, 'default', 'settled-ref', '{"refOf":"settled"}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4837798812894641457, 1798884980557426000, 1798884980560657000, 0, true, 'default', 'settled', '{"ref":"settled-ref","inputs":["c:6"],"outputs":["c:7"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4958817116284966919, 0, 1798884980561104067, 0, true, 'default', 'ahead', '{"inputs":["c:8"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (919317495487113191, 1798884980561321542, 4952484980561321542, 0, false, 'default', 'borrowed', '{"requests":[{"id":1,"wallet":"erin","tokens":["c:9"],"at":1798884980561321542}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (3525806143454408951, 1798884980561692126, 1798885100561692126, 0, false, 'default', 'fenced', '{"fence":1798885100561692126}');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (1, 0, true, '2027-01-02 10:16:20.509427');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (2, 1, true, '2027-01-02 10:16:20.514413');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (3, 2, true, '2027-01-02 10:16:20.53063');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545079579, 0, 0, 1, false, false, '', 'default', 'c:0', 'alice', 'EUR', 9, '', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980544864327, 0, 0, 1, false, false, '', 'default', 'c:11', 'carol', 'EUR', 3, '', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980546242736, 0, 0, 1, false, false, '', 'net,a\,b,é', 'c:0', 'alice', 'EUR', 9, '', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980546211840, 0, 0, 1, false, false, '', 'net,a\,b,é', 'c:12', 'alice', 'EUR', 115792089237316195423570985008687907853269984665640564039457584007913129639935, '', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980544648094, 1798884980550196001, 0, 1, false, false, 'expired', 'default', 'c:2', 'alice', 'EUR', 20, '', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980544746489, 4952484980551759000, 0, 1, false, false, 'leased', 'default', 'c:1', 'carol', 'EUR', 1, '', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545355576, 4952484980552608000, 0, 1, false, false, 'leased', 'default', 'c:10', 'carol', 'EUR', 2, '', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545486438, 4952484980553833000, 0, 1, true, false, 'pinned', 'default', 'c:3', 'alice', 'EUR', 50, '', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545483437, 4952484980555227522, 0, 1, false, false, 'keyed', 'default', 'c:4', 'bob', 'EUR', 10, '', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545436061, 0, 0, 1, false, true, '', 'default', 'c:5', 'alice', 'EUR', 30, '', 'a court''s order', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980561407184, 0, 0, 1, false, false, '', 'default', 'c:7', 'dave', 'EUR', 40, '', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545511709, 0, 1798884980560657000, 1, false, false, '', 'default', 'c:6', 'alice', 'EUR', 40, 'settled', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980561558690, 0, 1798884980561104067, 0, false, false, '', 'default', 'c:8', '', '', 0, 'ahead', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980562149981, 4952484980561321542, 0, 2, false, false, 'borrowed', 'default', 'c:9', 'erin', 'EUR', 5, '', '', '                                                                ');
+SELECT pg_catalog.setval('public.earmark_schema_version_id_seq', 3, true);
+ALTER TABLE ONLY public.earmark_record
+    ADD CONSTRAINT earmark_record_pkey PRIMARY KEY (name, kind, tms);
+ALTER TABLE ONLY public.earmark_schema_version
+    ADD CONSTRAINT earmark_schema_version_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.earmark_token
+    ADD CONSTRAINT earmark_token_pkey PRIMARY KEY (id, tms);
+CREATE INDEX earmark_change_xid ON public.earmark_change USING btree (xid);
+CREATE INDEX earmark_record_open ON public.earmark_record USING btree (tms, created) WHERE (NOT closed);
+CREATE INDEX earmark_token_unspent ON public.earmark_token USING btree (tms, wallet, type, amount, id) WHERE ((spender = ''::text) AND (origin <> 0));
