@@ -76,7 +76,7 @@ func (b *block[T]) appendLive(to []entry[T]) []entry[T] {
 	return to
 }
 
-// fill makes a copy of entries all that b has.
+// fill replaces b's entries with a copy of these, all live.
 func (b *block[T]) fill(entries []entry[T]) {
 	if cap(b.entries) < len(entries) || cap(b.entries) >= 2*len(entries) {
 		b.entries = nil

@@ -18,7 +18,7 @@ type Request struct {
 var one = token.NewQuantity(1)
 
 // Choose appends to into, which must be empty, tokens of s that cover the amount. It appends none only
-// if the amount is zero or no choice within MaxInputs covers it. It leaves the items of s as they are.
+// if the amount is zero or no choice within MaxInputs covers it. It leaves s as it is.
 func Choose[T any](s *Set[T], r Request, into []*Item[T]) []*Item[T] {
 	if r.Amount.IsZero() || r.MaxInputs < 1 || s.sum.Cmp(r.Amount) < 0 {
 		return into

@@ -11,8 +11,8 @@ type fence[T any] struct {
 	block *block[T]
 }
 
-// directory lists a set's blocks in order. A block is split or merged so seldom that a plain list beats
-// a tree even for millions of items.
+// directory lists a set's blocks in order. Blocks are searched for far more often than they are split
+// or merged, so it is a plain list.
 type directory[T any] []fence[T]
 
 // find returns the place of the block that k, whose rank is r, belongs in.

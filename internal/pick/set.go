@@ -19,7 +19,7 @@ type Item[T any] struct {
 }
 
 // Set holds the free tokens of one wallet and type, in order. The zero value is empty.
-// It is not safe for concurrent use, even by readers.
+// It is not safe for concurrent use, even by readers, nor beside another set that has the same items.
 type Set[T any] struct {
 	len         int
 	sum         token.Quantity

@@ -83,6 +83,36 @@ func TestSetAgainstSlice(t *testing.T) {
 	}
 }
 
+// An item remembers one place, which may be in another set or in one that was cleared.
+func TestSetsShareItems(t *testing.T) {
+	rng := seeded(2)
+	items := make([]*Item[int], 300)
+	for i := range items {
+		items[i] = &Item[int]{Amount: q(uint64(1 + i)), Tie: rng.Uint64()}
+	}
+	var (
+		sets   [2]Set[int]
+		models [2][]*Item[int]
+	)
+	for step := range 6000 {
+		n, item := rng.IntN(2), items[rng.IntN(len(items))]
+		switch i, found := slices.BinarySearchFunc(models[n], item, compare); {
+		case step%1000 == 999:
+			sets[n].Clear()
+			models[n] = nil
+		case found:
+			sets[n].Remove(item)
+			sets[n].Remove(item)
+			models[n] = slices.Delete(models[n], i, i+1)
+		default:
+			sets[n].Add(item)
+			sets[n].Add(item)
+			models[n] = slices.Insert(models[n], i, item)
+		}
+		requireHolds(t, &sets[n], models[n], rng)
+	}
+}
+
 func requireHolds(t *testing.T, s *Set[int], model []*Item[int], rng *rand.Rand) {
 	t.Helper()
 	require.Equal(t, len(model), s.Len())
