@@ -26,7 +26,8 @@ func (e *Engine) find(key Key) *wallet {
 }
 
 func (e *Engine) shortcut(key Key) *atomic.Pointer[wallet] {
-	return &e.shortcuts[(maphash.String(e.seed, key.Wallet)+3*maphash.String(e.seed, string(key.Type)))%shortcuts]
+	hash := maphash.String(e.seed, key.TMS) + 3*maphash.String(e.seed, key.Wallet) + 5*maphash.String(e.seed, string(key.Type))
+	return &e.shortcuts[hash%shortcuts]
 }
 
 // lock returns key's wallet, locked. It makes one if there is none.

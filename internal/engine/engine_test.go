@@ -91,6 +91,36 @@ func TestAVeryLargeWalletIsReadOnlyNearWhatIsAsked(t *testing.T) {
 	})
 }
 
+// There are more wallets than shortcuts, so some share one.
+func TestAWalletIsFoundByItsOwnKeyUntilItIsDropped(t *testing.T) {
+	e, err := New(Config{Settings: config.Selector{}.WithDefaults(), Store: memory.New()})
+	require.NoError(t, err)
+	keyAt := func(i int) Key { return Key{TMS: key.TMS, Wallet: strconv.Itoa(i), Type: key.Type} }
+	var (
+		users sync.WaitGroup
+		wrong atomic.Int64
+	)
+	for range 4 {
+		users.Go(func() {
+			for i := range shortcuts + 1 {
+				w := e.lock(keyAt(i))
+				if w.key != keyAt(i) || w.dropped {
+					wrong.Add(1)
+				}
+				w.mu.Unlock()
+			}
+		})
+		users.Go(e.Reset)
+	}
+	users.Wait()
+	require.Zero(t, wrong.Load())
+
+	e.Reset()
+	for i := range shortcuts + 1 {
+		require.Nil(t, e.find(keyAt(i)))
+	}
+}
+
 func TestReplicasThatKeepLosingDealTheWalletOutForAWhile(t *testing.T) {
 	const tokens, start = 300, store.Time(time.Hour)
 	ids := []int64{5, 17, 40}

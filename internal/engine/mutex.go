@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// spins is how often a busy mutex is tried, which takes a few microseconds.
-var spins = min(runtime.NumCPU()-1, 1) * 2000
+// spins is how often a busy mutex is tried, which takes a microsecond or two. On one core it would be in vain.
+var spins = min(runtime.GOMAXPROCS(0)-1, 1) * 2000
 
 // mutex is held for less time than it takes to park a goroutine and wake it. A sync.Mutex parks at once
 // if any other goroutine could run, so this one first keeps trying.

@@ -18,7 +18,8 @@ import (
 const (
 	// quickAttempts is how often a request accepts the loss of a token without the store looking at it.
 	quickAttempts = 3
-	keptInputs    = 256
+	// keptInputs is the largest pick whose memory the next request reuses.
+	keptInputs = 256
 )
 
 // Request is one selection. Zero in TTL, Wait, MaxInputs and Strategy means the configured value, and a
@@ -53,7 +54,7 @@ type attempt struct {
 
 var attempts = sync.Pool{New: func() any { return new(attempt) }}
 
-// recycle keeps a, and the memory of a pick of usual size, for another request.
+// recycle keeps a, with its lists, for another request.
 func (a *attempt) recycle() {
 	if picks, entries := a.Picks, a.entries; cap(entries) <= keptInputs {
 		clear(entries) // They would keep a dropped index alive.

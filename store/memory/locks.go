@@ -8,7 +8,8 @@ type locks struct {
 	now  store.Time
 	held []uint8
 	has  [stripes]bool
-	// clashed says that the stripe busy could not be had. The op's reads mean nothing since, and it must start again.
+	// clashed says that the stripe busy could not be had. The op's reads have meant nothing since,
+	// and it must start again.
 	clashed bool
 	busy    uint8
 }
