@@ -46,12 +46,7 @@ func (id TMSID) String() string {
 }
 
 func escape(part string) string {
-	for i := range len(part) {
-		if part[i] == ',' || part[i] == '\\' {
-			return strings.ReplaceAll(strings.ReplaceAll(part, `\`, `\\`), `,`, `\,`)
-		}
-	}
-	return part
+	return strings.ReplaceAll(strings.ReplaceAll(part, `\`, `\\`), `,`, `\,`)
 }
 
 // MarshalText writes what String returns.

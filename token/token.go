@@ -86,20 +86,10 @@ func CheckText(what, s string) error {
 	switch {
 	case len(s) > MaxNameBytes:
 		return fmt.Errorf("%w: %s has %d bytes; the limit is %d", ErrInvalid, what, len(s), MaxNameBytes)
-	case plain(s):
 	case !utf8.ValidString(s):
 		return fmt.Errorf("%w: %s %q is not UTF-8", ErrInvalid, what, s)
 	case strings.IndexByte(s, 0) >= 0:
 		return fmt.Errorf("%w: %s %q holds a NUL character", ErrInvalid, what, s)
 	}
 	return nil
-}
-
-// plain reports text that is all ASCII, without a NUL.
-func plain(s string) bool {
-	var seen byte
-	for i := range len(s) {
-		seen |= s[i] | (s[i] - 1)
-	}
-	return seen < utf8.RuneSelf
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/earmark-go/earmark/config"
+	"github.com/earmark-go/earmark/internal/rules"
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/token"
 )
@@ -25,6 +26,26 @@ func TestOwnTable(t *testing.T) {
 		{name: "WalletChanged", on: withOwnTable, test: walletChanged},
 		{name: "WaitersShareListings", on: both(withOwnTable, fakeClock), test: waitersShareListings},
 	})
+}
+
+// TestStoredTokensThatLeaveUnheard has tokens go behind the back of a wrapped Locker's index.
+func TestStoredTokensThatLeaveUnheard(t *testing.T) {
+	stored := func(s setup) bool { return s.locker == wrapped && !s.ownTable }
+	run(t, []scenario{{name: "AreNotHandedOut", on: stored, test: func(t *testing.T, w *world) {
+		a, _ := w.pair()
+		ids := w.fund(5, 10, 20, 30, 40)
+		a.pay("warm", 5)
+		for _, op := range []store.Op{
+			&rules.Settle{Tx: "elsewhere", Inputs: ids[1:2]},
+			&rules.Revert{IDs: ids[2:3]},
+			&rules.Freeze{IDs: ids[3:4], Frozen: true},
+		} {
+			require.NoError(t, w.stores[0].Do(t.Context(), w.tms.String(), op))
+		}
+		require.Equal(t, ids[4:], a.pay("a", 10))
+		a.refused("b", 50, errInsufficient)
+		w.holds("a", ids[4])
+	}}})
 }
 
 func spentThenUnlocked(t *testing.T, w *world) {

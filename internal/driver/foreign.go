@@ -26,7 +26,8 @@ type Foreign struct {
 // holds, so it keeps a book of what it was given.
 type lockerClaims struct {
 	Foreign
-	ttl time.Duration
+	ttl    time.Duration
+	stored StoredTokens
 
 	mu  sync.Mutex // guards txs, and users and expires in each
 	txs map[string]*lockedTx
@@ -90,7 +91,7 @@ func (lc *lockerClaims) take(ctx context.Context, _ string, c *rules.Claim, chec
 	sel.begin(c)
 	expires := time.Now().Add(c.TTL)
 	locked, err := lc.lockAll(ctx, tx, c, expires)
-	if err == nil {
+	if err == nil && !sel.vouches(c.Picks) {
 		err = check()
 	}
 	if err != nil {

@@ -46,7 +46,7 @@ func (l *Leases) lock(ctx context.Context, wallet string, id *token.ID, tx strin
 	}
 	c := &rules.Claim{
 		Tx: tx, ID: engine.ClaimID(), Wallet: wallet, Picks: []rules.Pick{{Token: t}}, TTL: ttl,
-		Borrow: true, SpareExpired: !reclaim, Dated: true,
+		Borrow: !selecting || !sel.owns(l), SpareExpired: !reclaim, Dated: true,
 	}
 	switch err = l.do(ctx, tx, c); {
 	case !errors.Is(err, rules.ErrLost):

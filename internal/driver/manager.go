@@ -109,7 +109,7 @@ func (s *selector) Select(ctx context.Context, owner token.OwnerFilter, quantity
 	m := s.manager
 	var sel *selection
 	if m.book != nil {
-		sel = &selection{}
+		sel = &selection{stored: m.book.stored}
 		ctx = context.WithValue(ctx, selectionKey{}, sel)
 	}
 	got, err := m.engine.Select(ctx, &engine.Request{

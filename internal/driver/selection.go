@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,6 +17,9 @@ type selectionKey struct{}
 // selection rides in the context of a Select through a Locker that is not ours. If that wraps ours, ours
 // learns from it what the interface leaves out, and notes in it how to take a lock back.
 type selection struct {
+	// stored is set if the fetcher lists the tokens of one of our stores.
+	stored StoredTokens
+
 	mu     sync.Mutex // guards the rest; a wrapper may call ours from any goroutine
 	ttl    time.Duration
 	token  token.Token
@@ -58,6 +62,16 @@ func (s *selection) wants(id token.ID) (t token.Token, ttl time.Duration, ok boo
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.token, s.ttl, s.token.ID == id
+}
+
+// owns reports whether l keeps the fetcher's tokens itself, so that a token that it locks is unspent.
+func (s *selection) owns(l *Leases) bool { return l != nil && *l == Leases(s.stored) }
+
+// vouches reports whether all of picks were locked where they are kept.
+func (s *selection) vouches(picks []rules.Pick) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return !slices.ContainsFunc(picks, func(p rules.Pick) bool { return !s.owns(s.took[p.ID]) })
 }
 
 func (s *selection) note(l *Leases, id token.ID, a answer) {

@@ -136,7 +136,7 @@ func (s *Service) assemble(name string, parts Parts) (b *backing, err error) {
 	switch l := parts.Leases; {
 	case parts.Fetcher == nil:
 		return nil, fmt.Errorf("%w: there is no fetcher", token.ErrInvalid)
-	case l != nil && stored.Store == l.Store && stored.TMS == l.TMS:
+	case l != nil && *l == Leases(stored):
 		cfg.Store, b.tms = l.Store, l.TMS
 	case l != nil:
 		cfg.Store, b.tms = l.Store, l.TMS
@@ -145,7 +145,7 @@ func (s *Service) assemble(name string, parts Parts) (b *backing, err error) {
 	case s.settings.MaxLocksPerWallet > 0:
 		return nil, fmt.Errorf("%w: maxLocksPerWallet needs Earmark's own Locker, not wrapped", token.ErrInvalid)
 	default:
-		b.book = &lockerClaims{Foreign: parts.Foreign, ttl: s.settings.LeaseExpiry, txs: map[string]*lockedTx{}}
+		b.book = &lockerClaims{Foreign: parts.Foreign, ttl: s.settings.LeaseExpiry, stored: stored, txs: map[string]*lockedTx{}}
 		cfg.Source, cfg.Claims, cfg.Tidy, checked.take = listed{parts.Fetcher}, checked, b.book.tidy, b.book.take
 	}
 	if b.tms != name && s.limiter != nil {
