@@ -90,7 +90,7 @@ func (q *query) text(columns, table string, descending bool, limit int) string {
 	sql := "SELECT " + columns + " FROM " + table + " WHERE " + strings.Join(q.conditions, " AND ") +
 		" ORDER BY " + strings.Join(q.columns, direction+", ") + direction
 	if limit > 0 {
-		sql += " LIMIT " + q.param(limit)
+		sql += " LIMIT " + q.param(int64(limit))
 	}
 	return sql
 }

@@ -2,8 +2,9 @@ package sqlite
 
 import (
 	"context"
-	"database/sql"
+	"database/sql/driver"
 	"errors"
+	"math/rand/v2"
 	"time"
 
 	"github.com/earmark-go/earmark/internal/sqlstore"
@@ -12,12 +13,26 @@ import (
 )
 
 type backend struct {
-	db *sql.DB
+	readers readers
 	// turn is held by whoever uses writer.
 	turn   chan struct{}
 	writer *conn
 	// self marks this process's rows in the change log, and seen is the last row that it read, or -1.
 	self, seen int64
+}
+
+func newBackend(ctx context.Context, file driver.Connector) (*backend, error) {
+	writer, err := connect(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := writer.exec("PRAGMA cache_size = -262144"); err != nil {
+		return nil, errors.Join(err, writer.close())
+	}
+	return &backend{
+		readers: readers{file, make(chan *conn, conns)}, turn: make(chan struct{}, 1), writer: writer,
+		self: rand.Int64(), seen: -1, //nolint:gosec // It only tells processes apart.
+	}, nil
 }
 
 // now is the machine's clock, which all the processes on the file share.
@@ -28,7 +43,7 @@ func (b *backend) Amount(q token.Quantity) string {
 	return string([]byte{byte('0' + len(digits)/10), byte('0' + len(digits)%10), ':'}) + digits //nolint:gosec // Under 100 digits.
 }
 
-func (b *backend) Close() error { return errors.Join(b.writer.close(), b.db.Close()) }
+func (b *backend) Close() error { return errors.Join(b.readers.close(), b.writer.close()) }
 
 func (b *backend) Swap(ctx context.Context, batch *sqlstore.Batch) (reply sqlstore.Reply, err error) {
 	t, err := b.begin(ctx, !batch.Empty())
@@ -76,8 +91,8 @@ func (b *backend) readLog(reply *sqlstore.Reply) (seen int64, err error) {
 		return seen, err
 	}
 	seen = b.seen
-	err = b.writer.query("SELECT seq, iif(source = $1, x'', news) FROM earmark_change WHERE seq > $2 ORDER BY seq", func(row sqlstore.Scanner) error {
-		var news sql.RawBytes
+	err = b.writer.query("SELECT seq, iif(source = ?, x'', news) FROM earmark_change WHERE seq > ? ORDER BY seq", func(row sqlstore.Scanner) error {
+		var news []byte
 		next := seen + 1
 		err := row.Scan(&seen, &news)
 		if reply.Gap = reply.Gap || seen != next; !reply.Gap {
@@ -89,16 +104,13 @@ func (b *backend) readLog(reply *sqlstore.Reply) (seen int64, err error) {
 }
 
 func (b *backend) Query(ctx context.Context, query string, args []any, each func(sqlstore.Scanner, store.Time) (bool, error)) error {
-	at := now()
-	rows, err := b.db.QueryContext(ctx, query, args...)
+	c, err := b.readers.get(ctx)
 	if err != nil {
 		return err
 	}
-	defer rows.Close()
-	for more := true; more && err == nil && rows.Next(); {
-		more, err = each(rows, at)
-	}
-	return errors.Join(err, rows.Err())
+	defer b.readers.put(c)
+	at := now()
+	return c.stream(ctx, query, args, func(row sqlstore.Scanner) (bool, error) { return each(row, at) })
 }
 
 func (b *backend) Drop(ctx context.Context, tms string, news []byte) error {

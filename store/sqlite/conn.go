@@ -2,9 +2,10 @@ package sqlite
 
 import (
 	"context"
-	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
@@ -12,59 +13,100 @@ import (
 	"github.com/earmark-go/earmark/internal/sqlstore"
 )
 
-// conn is one connection and the statements that it has prepared. Its statements are short, so they take
-// no context, which would cost the driver a goroutine each.
+// conn is one connection and the statements that it has prepared. It calls the driver itself, since
+// database/sql would add a fifth to a statement that writes one row. Arguments must be driver.Values.
 type conn struct {
-	*sql.Conn
-	prepared map[string]*sql.Stmt
+	raw      driver.Conn
+	prepared map[string]statement
+	args     []driver.NamedValue
 }
 
-func newConn(ctx context.Context, db *sql.DB) (*conn, error) {
-	c, err := db.Conn(ctx)
-	return &conn{c, map[string]*sql.Stmt{}}, err
+type statement interface {
+	driver.StmtExecContext
+	driver.StmtQueryContext
+	io.Closer
 }
 
-func (c *conn) statement(query string) (stmt *sql.Stmt, err error) {
-	if stmt = c.prepared[query]; stmt == nil {
-		if stmt, err = c.PrepareContext(context.Background(), query); err == nil {
-			c.prepared[query] = stmt
-		}
-	}
-	return stmt, err
-}
-
-func (c *conn) exec(query string, args ...any) (sql.Result, error) {
-	stmt, err := c.statement(query)
+func connect(ctx context.Context, file driver.Connector) (*conn, error) {
+	raw, err := file.Connect(ctx)
 	if err != nil {
 		return nil, classify(err)
 	}
-	result, err := stmt.Exec(args...)
+	return &conn{raw: raw, prepared: map[string]statement{}}, nil
+}
+
+// bind returns query's statement, and leaves its arguments in c.args.
+func (c *conn) bind(query string, args []any) (statement, error) {
+	c.args = c.args[:0]
+	for i, arg := range args {
+		c.args = append(c.args, driver.NamedValue{Ordinal: i + 1, Value: arg})
+	}
+	if stmt, ok := c.prepared[query]; ok {
+		return stmt, nil
+	}
+	stmt, err := c.raw.Prepare(query)
+	if err != nil {
+		return nil, classify(err)
+	}
+	c.prepared[query] = stmt.(statement)
+	return c.prepared[query], nil
+}
+
+// exec takes no context, which would cost the driver a goroutine.
+func (c *conn) exec(query string, args ...any) (driver.Result, error) {
+	stmt, err := c.bind(query, args)
+	if err != nil {
+		return nil, err
+	}
+	result, err := stmt.ExecContext(context.Background(), c.args)
 	return result, classify(err)
 }
 
-func (c *conn) query(query string, each func(sqlstore.Scanner) error, args ...any) error {
-	stmt, err := c.statement(query)
+// hit runs a statement, and reports whether it changed a row.
+func (c *conn) hit(query string, args ...any) (bool, error) {
+	result, err := c.exec(query, args...)
 	if err != nil {
-		return classify(err)
+		return false, err
 	}
-	rows, err := stmt.Query(args...)
+	rows, err := result.RowsAffected()
+	return rows > 0, err
+}
+
+// query calls each for every row of a short result.
+func (c *conn) query(query string, each func(sqlstore.Scanner) error, args ...any) error {
+	return c.stream(context.Background(), query, args, func(from sqlstore.Scanner) (bool, error) { return true, each(from) })
+}
+
+// stream calls each for the rows of a result, until that returns false.
+func (c *conn) stream(ctx context.Context, query string, args []any, each func(sqlstore.Scanner) (bool, error)) error {
+	stmt, err := c.bind(query, args)
+	if err != nil {
+		return err
+	}
+	rows, err := stmt.QueryContext(ctx, c.args)
 	if err != nil {
 		return classify(err)
 	}
 	defer rows.Close()
-	for rows.Next() {
-		if err := each(rows); err != nil {
+	current := make(row, len(rows.Columns()))
+	for ctx.Err() == nil {
+		if err := rows.Next(current); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return classify(err)
+		}
+		if more, err := each(&current); !more || err != nil {
 			return err
 		}
 	}
-	return classify(rows.Err())
+	return ctx.Err()
 }
 
 func (c *conn) close() error {
 	for _, stmt := range c.prepared {
 		_ = stmt.Close()
 	}
-	return c.Close()
+	return c.raw.Close()
 }
 
 func codeOf(err error) int {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/pressly/goose/v3"
+	"modernc.org/sqlite"
 
 	"github.com/earmark-go/earmark/internal/migrate"
 	"github.com/earmark-go/earmark/internal/sqlstore"
@@ -69,27 +70,21 @@ func open(ctx context.Context, path string, mustExist bool) (*backend, error) {
 		"wal_autocheckpoint(4000)", "journal_size_limit(33554432)",
 	}}
 	dsn := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: settings.Encode()}
-	db, err := sql.Open("sqlite", dsn.String())
+	file, err := sqlite.NewConnector(dsn.String())
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxIdleConns(conns)
-	b := &backend{db: db, self: rand.Int64(), seen: -1, turn: make(chan struct{}, 1)} //nolint:gosec // It only tells processes apart.
+	db := sql.OpenDB(file)
+	defer db.Close()
 	err = prepare(ctx, db, mustExist)
 	for try := 1; try < migrateTries && raced(err); try++ {
 		time.Sleep(rand.N(20 * time.Millisecond)) //nolint:gosec // Only jitter.
 		err = prepare(ctx, db, mustExist)
 	}
-	if err == nil {
-		b.writer, err = newConn(ctx, db)
-	}
-	if err == nil {
-		_, err = b.writer.exec("PRAGMA cache_size = -262144")
-	}
 	if err != nil {
-		return nil, errors.Join(err, db.Close())
+		return nil, err
 	}
-	return b, nil
+	return newBackend(ctx, file)
 }
 
 func prepare(ctx context.Context, db *sql.DB, mustExist bool) error {

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 
@@ -24,11 +23,11 @@ func (b *backend) Begin(ctx context.Context, mode sqlstore.Mode) (sqlstore.Tx, e
 	if mode != sqlstore.Reading {
 		return b.begin(ctx, true)
 	}
-	c, err := newConn(ctx, b.db)
+	c, err := b.readers.get(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return (&tx{backend: b, conn: c, release: func() { _ = c.close() }}).start(ctx, "BEGIN")
+	return (&tx{backend: b, conn: c, release: func() { b.readers.put(c) }}).start(ctx, "BEGIN")
 }
 
 // begin starts a transaction on the writer. One that writes has the whole file to itself.
@@ -106,29 +105,25 @@ func (t *tx) Write(ctx context.Context, batch *sqlstore.Batch, commit bool) (boo
 
 // write makes the writes of the ops that reply does not list as failed, and adds to it those that miss.
 func (t *tx) write(batch *sqlstore.Batch, reply *sqlstore.Reply) error {
-	hit := func(op int, write func() (sql.Result, error)) (bool, error) {
+	hit := func(op int, write func() (bool, error)) (bool, error) {
 		if slices.Contains(reply.Failed, op) {
 			return true, nil
 		}
-		result, err := write()
-		if err != nil {
-			return false, err
-		}
-		rows, err := result.RowsAffected()
-		if rows == 0 {
+		ok, err := write()
+		if !ok {
 			reply.Failed = append(reply.Failed, op)
 		}
-		return rows > 0, err
+		return ok, err
 	}
 	for i := range batch.Records {
 		w := &batch.Records[i]
-		if _, err := hit(w.Op, func() (sql.Result, error) { return t.writeRecord(w) }); err != nil {
+		if _, err := hit(w.Op, func() (bool, error) { return t.writeRecord(w) }); err != nil {
 			return err
 		}
 	}
 	for i := range batch.Tokens {
 		w := &batch.Tokens[i]
-		if ok, err := hit(w.Op, func() (sql.Result, error) { return t.writeToken(w) }); err != nil {
+		if ok, err := hit(w.Op, func() (bool, error) { return t.writeToken(w) }); err != nil {
 			return err
 		} else if !ok {
 			reply.Missed = append(reply.Missed, i)
@@ -158,37 +153,37 @@ func (t *tx) log(news []byte) error {
 	return err
 }
 
-func (t *tx) writeRecord(w *sqlstore.RecordWrite) (sql.Result, error) {
+func (t *tx) writeRecord(w *sqlstore.RecordWrite) (bool, error) {
 	r := w.New
 	switch {
 	case r.Void():
-		return t.exec("DELETE FROM earmark_record WHERE tms = ? AND kind = ? AND name = ? AND version = ?", w.TMS, int64(r.Kind), r.Name, w.Was)
+		return t.hit("DELETE FROM earmark_record WHERE tms = ? AND kind = ? AND name = ? AND version = ?", w.TMS, int64(r.Kind), r.Name, w.Was)
 	case w.Was == 0:
-		return t.exec("INSERT INTO earmark_record (tms, kind, name, version, created, due, closed, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+		return t.hit("INSERT INTO earmark_record (tms, kind, name, version, created, due, closed, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
 			w.TMS, int64(r.Kind), r.Name, r.Version, int64(r.Created), int64(r.Due), r.Closed, w.Body)
 	}
-	return t.exec("UPDATE earmark_record SET version = ?, created = ?, due = ?, closed = ?, body = ? WHERE tms = ? AND kind = ? AND name = ? AND version = ?",
+	return t.hit("UPDATE earmark_record SET version = ?, created = ?, due = ?, closed = ?, body = ? WHERE tms = ? AND kind = ? AND name = ? AND version = ?",
 		r.Version, int64(r.Created), int64(r.Due), r.Closed, w.Body, w.TMS, int64(r.Kind), r.Name, w.Was)
 }
 
-func (t *tx) writeToken(w *sqlstore.TokenWrite) (sql.Result, error) {
+func (t *tx) writeToken(w *sqlstore.TokenWrite) (bool, error) {
 	r, id := w.New, w.New.ID.String()
 	leased := *w.Old
 	leased.Version, leased.Holder, leased.Expires, leased.Pinned = r.Version, r.Holder, r.Expires, r.Pinned
 	switch {
 	case r.Void():
-		return t.exec("DELETE FROM earmark_token WHERE tms = ? AND id = ? AND version = ?", w.TMS, id, w.Old.Version)
+		return t.hit("DELETE FROM earmark_token WHERE tms = ? AND id = ? AND version = ?", w.TMS, id, w.Old.Version)
 	case w.Old.Version == 0:
-		return t.exec(`INSERT INTO earmark_token (tms, id, wallet, type, amount, version, origin, holder, expires, pinned, frozen, reason, spender, spent_at)
+		return t.hit(`INSERT INTO earmark_token (tms, id, wallet, type, amount, version, origin, holder, expires, pinned, frozen, reason, spender, spent_at)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
 			w.TMS, id, r.Wallet, string(r.Type), t.Amount(r.Amount), r.Version, int64(r.Origin), r.Holder, int64(r.Expires),
 			r.Pinned, r.Frozen, r.Reason, r.Spender, int64(r.SpentAt))
 	case leased == *r:
 		// SQLite rewrites the entries of any index whose columns are set, even to the same values.
-		return t.exec("UPDATE earmark_token SET version = ?, holder = ?, expires = ?, pinned = ? WHERE tms = ? AND id = ? AND version = ?",
+		return t.hit("UPDATE earmark_token SET version = ?, holder = ?, expires = ?, pinned = ? WHERE tms = ? AND id = ? AND version = ?",
 			r.Version, r.Holder, int64(r.Expires), r.Pinned, w.TMS, id, w.Old.Version)
 	}
-	return t.exec(`UPDATE earmark_token SET wallet = ?, type = ?, amount = ?, version = ?, origin = ?, holder = ?, expires = ?, pinned = ?,
+	return t.hit(`UPDATE earmark_token SET wallet = ?, type = ?, amount = ?, version = ?, origin = ?, holder = ?, expires = ?, pinned = ?,
 		frozen = ?, reason = ?, spender = ?, spent_at = ? WHERE tms = ? AND id = ? AND version = ?`,
 		r.Wallet, string(r.Type), t.Amount(r.Amount), r.Version, int64(r.Origin), r.Holder, int64(r.Expires), r.Pinned,
 		r.Frozen, r.Reason, r.Spender, int64(r.SpentAt), w.TMS, id, w.Old.Version)
