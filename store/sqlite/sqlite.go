@@ -67,7 +67,8 @@ func open(ctx context.Context, path string, mustExist bool) (*backend, error) {
 	}
 	settings := url.Values{"_txlock": {"immediate"}, "_pragma": {
 		"busy_timeout(1000)", "synchronous(FULL)", "fullfsync(ON)", "temp_store(MEMORY)",
-		"wal_autocheckpoint(4000)", "journal_size_limit(33554432)",
+		// A checkpoint copies each page once, however often it changed, so they are rare: one in 64 MB of log.
+		"wal_autocheckpoint(16000)", "journal_size_limit(75497472)",
 	}}
 	dsn := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: settings.Encode()}
 	file, err := sqlite.NewConnector(dsn.String())
