@@ -155,9 +155,13 @@ func (s *Store) Records(ctx context.Context, rq store.RecordQuery) (page []store
 		q.where("tms = ", rq.TMS)
 	}
 	if rq.Closed {
-		q.conditions[0] = "closed AND kind = 0" // only transactions close
+		q.conditions[0] = "closed"
 	} else {
 		q.orderBy("created", resumes, int64(after.Created))
+	}
+	if rq.Closed && rq.TMS != "" {
+		q.conditions = append(q.conditions, "kind = 0") // only transactions close
+	} else {
 		q.orderBy("kind", resumes, int64(after.Kind))
 	}
 	q.orderBy("name", resumes, after.Name)
