@@ -14,9 +14,10 @@ import (
 
 type backend struct {
 	readers readers
-	// turn is held by whoever uses writer.
+	// turn is held by whoever uses writer and slots.
 	turn   chan struct{}
 	writer *conn
+	slots  sqlstore.Memo[sqlstore.TokenKey, slot]
 	// self marks this process's rows in the change log, and seen is the last row that it read, or -1.
 	self, seen int64
 }
@@ -76,7 +77,7 @@ func (t *tx) swap(batch *sqlstore.Batch, reply *sqlstore.Reply) error {
 		if err := t.write(batch, reply); err != nil || len(reply.Failed) == failed {
 			return err
 		}
-		if _, err := t.exec("ROLLBACK"); err != nil {
+		if err := t.undo("ROLLBACK"); err != nil {
 			return err
 		}
 		if _, err := t.exec("BEGIN IMMEDIATE"); err != nil {
@@ -119,8 +120,13 @@ func (b *backend) Drop(ctx context.Context, tms string, news []byte) error {
 		return err
 	}
 	defer t.End(ctx)
-	for _, table := range []string{"earmark_record", "earmark_token"} {
-		if _, err := t.exec("DELETE FROM "+table+" WHERE tms = $1", tms); err != nil {
+	for _, rows := range []string{
+		"earmark_lease WHERE slot IN (SELECT slot FROM earmark_token_base WHERE tms = ?)",
+		"earmark_token_base WHERE tms = ?",
+		"earmark_open_record WHERE tms = ?",
+		"earmark_closed_record WHERE tms = ?",
+	} {
+		if _, err := t.exec("DELETE FROM "+rows, tms); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,6 @@
 package sqlite
 
 import (
-	"database/sql"
 	"path/filepath"
 	"testing"
 
@@ -37,9 +36,7 @@ func TestTheLogIsTrimmedAndWhoeverMissedARowResets(t *testing.T) {
 		coin := token.Token{ID: token.ID{TxId: "c", Index: index}, Type: "EUR", Amount: token.NewQuantity(1)}
 		require.NoError(t, writer.Do(t.Context(), "t", &rules.Deposit{Tokens: []token.Token{coin}}))
 	}
-	db, err := sql.Open("sqlite", path)
-	require.NoError(t, err)
-	defer db.Close()
+	db := connectTo(t, path)
 	// grow repeats the first row until the log ends at last, without a sync for each.
 	grow := func(last int) {
 		_, err := db.Exec(`WITH RECURSIVE n (seq) AS (SELECT max(seq) + 1 FROM earmark_change UNION ALL SELECT seq + 1 FROM n WHERE seq < ?)

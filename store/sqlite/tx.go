@@ -17,6 +17,10 @@ type tx struct {
 	*conn
 	committed bool
 	release   func()
+	// lastSlot is the last that this transaction gave out of those that it took.
+	lastSlot int64
+	// continued says that it may read slots that are not committed yet, and so could still go to other tokens.
+	continued bool
 }
 
 func (b *backend) Begin(ctx context.Context, mode sqlstore.Mode) (sqlstore.Tx, error) {
@@ -61,6 +65,13 @@ func (t *tx) commit() error {
 	return nil
 }
 
+// undo runs a rollback, which also gives back the slots that were taken.
+func (t *tx) undo(rollback string) error {
+	t.lastSlot = 0
+	_, err := t.exec(rollback)
+	return err
+}
+
 func (t *tx) End(context.Context) {
 	if !t.committed {
 		_, _ = t.exec("ROLLBACK") // fails only if an error has already rolled back
@@ -86,13 +97,17 @@ func (t *tx) Write(ctx context.Context, batch *sqlstore.Batch, commit bool) (boo
 	if err := ctx.Err(); err != nil {
 		return false, err
 	}
+	defer func() { t.continued = true }()
+	if !commit && batch.Empty() && len(batch.Records) == 0 && batch.NewTokens == len(batch.Tokens) {
+		return t.insertTokens(batch.Tokens)
+	}
 	if _, err := t.exec("SAVEPOINT batch"); err != nil {
 		return false, err
 	}
 	var reply sqlstore.Reply
 	err := t.write(batch, &reply)
 	if err == nil && len(reply.Failed) > 0 {
-		_, err = t.exec("ROLLBACK TO batch")
+		err = t.undo("ROLLBACK TO batch")
 	}
 	if err == nil {
 		_, err = t.exec("RELEASE batch")
@@ -151,40 +166,4 @@ func (t *tx) log(news []byte) error {
 		_, err = t.exec("DELETE FROM earmark_change WHERE seq <= ?", seq-logRows)
 	}
 	return err
-}
-
-func (t *tx) writeRecord(w *sqlstore.RecordWrite) (bool, error) {
-	r := w.New
-	switch {
-	case r.Void():
-		return t.hit("DELETE FROM earmark_record WHERE tms = ? AND kind = ? AND name = ? AND version = ?", w.TMS, int64(r.Kind), r.Name, w.Was)
-	case w.Was == 0:
-		return t.hit("INSERT INTO earmark_record (tms, kind, name, version, created, due, closed, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-			w.TMS, int64(r.Kind), r.Name, r.Version, int64(r.Created), int64(r.Due), r.Closed, w.Body)
-	}
-	return t.hit("UPDATE earmark_record SET version = ?, created = ?, due = ?, closed = ?, body = ? WHERE tms = ? AND kind = ? AND name = ? AND version = ?",
-		r.Version, int64(r.Created), int64(r.Due), r.Closed, w.Body, w.TMS, int64(r.Kind), r.Name, w.Was)
-}
-
-func (t *tx) writeToken(w *sqlstore.TokenWrite) (bool, error) {
-	r, id := w.New, w.New.ID.String()
-	leased := *w.Old
-	leased.Version, leased.Holder, leased.Expires, leased.Pinned = r.Version, r.Holder, r.Expires, r.Pinned
-	switch {
-	case r.Void():
-		return t.hit("DELETE FROM earmark_token WHERE tms = ? AND id = ? AND version = ?", w.TMS, id, w.Old.Version)
-	case w.Old.Version == 0:
-		return t.hit(`INSERT INTO earmark_token (tms, id, wallet, type, amount, version, origin, holder, expires, pinned, frozen, reason, spender, spent_at)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-			w.TMS, id, r.Wallet, string(r.Type), t.Amount(r.Amount), r.Version, int64(r.Origin), r.Holder, int64(r.Expires),
-			r.Pinned, r.Frozen, r.Reason, r.Spender, int64(r.SpentAt))
-	case leased == *r:
-		// SQLite rewrites the entries of any index whose columns are set, even to the same values.
-		return t.hit("UPDATE earmark_token SET version = ?, holder = ?, expires = ?, pinned = ? WHERE tms = ? AND id = ? AND version = ?",
-			r.Version, r.Holder, int64(r.Expires), r.Pinned, w.TMS, id, w.Old.Version)
-	}
-	return t.hit(`UPDATE earmark_token SET wallet = ?, type = ?, amount = ?, version = ?, origin = ?, holder = ?, expires = ?, pinned = ?,
-		frozen = ?, reason = ?, spender = ?, spent_at = ? WHERE tms = ? AND id = ? AND version = ?`,
-		r.Wallet, string(r.Type), t.Amount(r.Amount), r.Version, int64(r.Origin), r.Holder, int64(r.Expires), r.Pinned,
-		r.Frozen, r.Reason, r.Spender, int64(r.SpentAt), w.TMS, id, w.Old.Version)
 }
