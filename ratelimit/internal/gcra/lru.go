@@ -1,90 +1,127 @@
 package gcra
 
-// lru is a hash table whose entries are also linked in order of use. A built-in map beside a list
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// lru is a hash table whose buckets are also linked in order of use. A built-in map beside a list
 // would hash each key a second time, and makes replacing an entry several times dearer.
 //
-// Links are indexes into nodes. Node 0 is no entry: it ends each chain and closes the ring of use.
+// Any goroutine may call find. The other methods are for one at a time.
 type lru struct {
-	nodes  []node
-	chains []int32 // the first node for each value of a key's low bits
-	free   int32   // the first of the chain of unused nodes
-	len    int
+	// chains has the first bucket for each value of a key's low bits.
+	chains atomic.Pointer[chains]
+	// ring is no bucket: the oldest is newer than it, and the newest older.
+	ring bucket
+	free []*bucket
+	len  int
 }
 
-type node struct {
+type chains []atomic.Pointer[bucket]
+
+func (c chains) of(key uint64) *atomic.Pointer[bucket] { return &c[key&uint64(len(c)-1)] }
+
+// bucket fills one cache line, so that requests for different wallets write to none in common.
+type bucket struct {
+	mu sync.Mutex // guards level and now; the key changes only in the lru's methods
 	level
-	next         int32 // in its chain
-	older, newer int32
+	// now is the latest time that the bucket has been asked at, or dropped.
+	now time.Duration
+
+	next         atomic.Pointer[bucket] // in its chain
+	older, newer *bucket
 }
 
-// touch returns the entry for key, now the newest, or nil.
-func (c *lru) touch(key uint64) *level {
-	if c.len == 0 {
+const dropped = -time.Hour
+
+// find returns key's bucket locked, or nil. Beside another method it may miss one, or find one that is dropped.
+func (c *lru) find(key uint64) *bucket {
+	chains := c.chains.Load()
+	if chains == nil {
 		return nil
 	}
-	for i := *c.chain(key); i != 0; i = c.nodes[i].next {
-		if c.nodes[i].key == key {
-			c.unlink(i)
-			c.linkNewest(i)
-			return &c.nodes[i].level
+	for b := chains.of(key).Load(); b != nil; b = b.next.Load() {
+		if b.mu.Lock(); b.key == key {
+			return b
 		}
+		b.mu.Unlock()
 	}
 	return nil
 }
 
-func (c *lru) add(l level) *level {
-	if c.free == 0 {
+// add returns a new bucket, locked.
+func (c *lru) add(l level) *bucket {
+	if len(c.free) == 0 {
 		c.grow()
 	}
-	i := c.free
-	c.free = c.nodes[i].next
-	c.nodes[i].level = l
-	c.push(c.chain(l.key), i)
-	c.linkNewest(i)
+	b := c.free[len(c.free)-1]
+	c.free = c.free[:len(c.free)-1]
+	b.mu.Lock()
+	b.level = l
+	c.chains.Load().push(b)
+	c.linkNewest(b)
 	c.len++
-	return &c.nodes[i].level
+	return b
 }
 
-func (c *lru) oldest() *level { return &c.nodes[c.nodes[0].newer].level }
+func (c *lru) touch(b *bucket) {
+	b.unlink()
+	c.linkNewest(b)
+}
 
-func (c *lru) dropOldest() level {
-	i := c.nodes[0].newer
-	link := c.chain(c.nodes[i].key)
-	for *link != i {
-		link = &c.nodes[*link].next
+// oldest returns that bucket locked.
+func (c *lru) oldest() *bucket {
+	c.ring.newer.mu.Lock()
+	return c.ring.newer
+}
+
+// drop takes a locked bucket, and unlocks it.
+func (c *lru) drop(b *bucket) {
+	b.now = dropped
+	b.mu.Unlock()
+	link := c.chains.Load().of(b.key)
+	for link.Load() != b {
+		link = &link.Load().next
 	}
-	*link = c.nodes[i].next
-	c.unlink(i)
-	c.push(&c.free, i)
+	link.Store(b.next.Load())
+	b.unlink()
+	c.free = append(c.free, b)
 	c.len--
-	return c.nodes[i].level
 }
 
-// grow doubles the room for entries. Every node must be in use.
+func (c *lru) clear() {
+	c.chains.Store(nil)
+	c.ring.older, c.ring.newer, c.free, c.len = nil, nil, nil, 0
+}
+
+// grow doubles the room for buckets. None may be free.
 func (c *lru) grow() {
-	room := max(2*c.len, 16)
-	c.nodes = append(make([]node, 0, room+1), c.nodes...)[:room+1]
-	c.chains = make([]int32, 4*room) // sparse, as a longer chain costs a mispredicted branch
-	for i := 1; i <= room; i++ {
-		if i <= c.len {
-			c.push(c.chain(c.nodes[i].key), int32(i))
-		} else {
-			c.push(&c.free, int32(i))
-		}
+	if c.len == 0 {
+		c.ring.older, c.ring.newer = &c.ring, &c.ring
 	}
+	more := make([]bucket, max(c.len, 16))
+	c.free = make([]*bucket, len(more), c.len+len(more))
+	for i := range more {
+		c.free[i] = &more[i]
+	}
+	wider := make(chains, 4*cap(c.free)) // sparse, as a longer chain costs a mispredicted branch
+	for b := c.ring.newer; b != &c.ring; b = b.newer {
+		wider.push(b)
+	}
+	c.chains.Store(&wider)
 }
 
-func (c *lru) chain(key uint64) *int32 { return &c.chains[key&uint64(len(c.chains)-1)] }
-
-func (c *lru) push(chain *int32, i int32) { c.nodes[i].next, *chain = *chain, i }
-
-func (c *lru) unlink(i int32) {
-	older, newer := c.nodes[i].older, c.nodes[i].newer
-	c.nodes[older].newer, c.nodes[newer].older = newer, older
+func (c chains) push(b *bucket) {
+	first := c.of(b.key)
+	b.next.Store(first.Load())
+	first.Store(b)
 }
 
-func (c *lru) linkNewest(i int32) {
-	newest := c.nodes[0].older
-	c.nodes[i].older, c.nodes[i].newer = newest, 0
-	c.nodes[newest].newer, c.nodes[0].older = i, i
+func (b *bucket) unlink() { b.older.newer, b.newer.older = b.newer, b.older }
+
+func (c *lru) linkNewest(b *bucket) {
+	b.older, b.newer = c.ring.older, &c.ring
+	b.older.newer, c.ring.older = b, b
 }

@@ -8,6 +8,7 @@ package gcra
 import (
 	"hash/maphash"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -16,6 +17,8 @@ const (
 	linger = time.Second
 	// More than one, so that sweeping outruns creation.
 	sweepPerCall = 8
+	// Until the table is full, only a bucket's first use in each tick counts for the order of use.
+	tick = 10 * time.Millisecond
 )
 
 // Pace is a rate and a burst, in units of time.
@@ -35,12 +38,14 @@ type level struct {
 	ready time.Duration // when it next has a request
 }
 
-// Table is a set of buckets. It is safe for concurrent use.
+// Table is a set of buckets. It is safe for concurrent use, and most requests lock only their own bucket.
 type Table struct {
 	scopeSeed, walletSeed maphash.Seed
 	capacity              int
+	// busy sends every request through mu: the table is full, or a sweep is unfinished.
+	busy atomic.Bool
 
-	mu      sync.Mutex // guards the fields below
+	mu      sync.Mutex // guards the fields below, and is locked before a bucket
 	now     time.Duration
 	buckets lru
 	debts   debts
@@ -53,22 +58,19 @@ func NewTable(capacity int) *Table {
 
 // Take charges one request and returns zero, or charges nothing and returns how long to wait.
 func (t *Table) Take(scope, wallet string, pace Pace, now time.Duration) (wait time.Duration) {
-	key := t.key(scope, wallet)
-	t.mu.Lock()
-	b := t.bucket(key, now)
-	if wait = max(b.full-pace.Slack-t.now, 0); wait == 0 {
-		b.set(max(b.full, t.now)+pace.Interval, pace)
+	b := t.bucket(t.key(scope, wallet), now)
+	if wait = max(b.full-pace.Slack-b.now, 0); wait == 0 {
+		b.set(max(b.full, b.now)+pace.Interval, pace)
 	}
-	t.mu.Unlock()
+	b.mu.Unlock()
 	return wait
 }
 
 // Overrule refunds a request that Take charged but a higher authority refused, and leaves the bucket
 // empty for at least wait.
 func (t *Table) Overrule(scope, wallet string, pace Pace, now, wait time.Duration) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	b := t.bucket(t.key(scope, wallet), now)
+	defer b.mu.Unlock()
 	b.set(max(b.full-pace.Interval, now+wait+pace.Slack), pace)
 }
 
@@ -83,7 +85,8 @@ func (t *Table) Len() int {
 func (t *Table) Clear() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.buckets, t.debts = lru{}, nil
+	t.buckets.clear()
+	t.debts = nil
 }
 
 func (t *Table) key(scope, wallet string) uint64 {
@@ -92,28 +95,63 @@ func (t *Table) key(scope, wallet string) uint64 {
 
 func (l *level) set(full time.Duration, pace Pace) { l.full, l.ready = full, full-pace.Slack }
 
-// bucket finds or makes a bucket, and brings the table up to now.
-func (t *Table) bucket(key uint64, now time.Duration) *level {
-	// Callers read the clock before they queue for the mutex, so their times arrive out of order.
-	t.now = max(t.now, now)
-	for range sweepPerCall {
-		if t.buckets.len == 0 || t.buckets.oldest().full+linger > t.now {
-			break
+// bucket returns key's bucket, locked and brought up to now. Callers read the clock before they queue
+// for a mutex, so their times arrive out of order.
+func (t *Table) bucket(key uint64, now time.Duration) *bucket {
+	if !t.busy.Load() {
+		if b := t.buckets.find(key); b != nil {
+			if now/tick <= b.now/tick {
+				b.now = max(b.now, now)
+				return b
+			}
+			b.mu.Unlock()
 		}
-		t.buckets.dropOldest()
-	}
-	if b := t.buckets.touch(key); b != nil {
-		return b
 	}
 
+	t.mu.Lock()
+	t.now = max(t.now, now)
+	swept := t.sweep()
+	b := t.buckets.find(key)
+	if b == nil {
+		b = t.add(key)
+	} else {
+		t.buckets.touch(b)
+	}
+	b.now = max(b.now, t.now)
+	if busy := !swept || t.buckets.len == t.capacity; busy != t.busy.Load() {
+		t.busy.Store(busy)
+	}
+	t.mu.Unlock()
+	return b
+}
+
+// sweep drops a few buckets that have refilled, and reports whether that was all.
+func (t *Table) sweep() bool {
+	for range sweepPerCall {
+		if t.buckets.len == 0 {
+			return true
+		}
+		b := t.buckets.oldest()
+		if b.full+linger > t.now {
+			b.mu.Unlock()
+			return true
+		}
+		t.buckets.drop(b)
+	}
+	return false
+}
+
+func (t *Table) add(key uint64) *bucket {
 	restored := t.debts.take(key)
 	if t.buckets.len == t.capacity {
-		if evicted := t.buckets.dropOldest(); evicted.full > t.now {
+		evicted := t.buckets.oldest()
+		if t.now = max(t.now, evicted.now); evicted.full > t.now {
 			if t.debts == nil {
 				t.debts = newDebts(t.capacity)
 			}
-			t.debts.keep(evicted, t.now)
+			t.debts.keep(evicted.level, t.now)
 		}
+		t.buckets.drop(evicted)
 	}
 	return t.buckets.add(restored)
 }

@@ -2,6 +2,8 @@ package gcra_test
 
 import (
 	"strconv"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -47,4 +49,44 @@ func TestTimeNeverMovesBack(t *testing.T) {
 	require.Zero(t, table.Take("tms", "bob", pace, time.Minute)) // sweeps alice
 	require.Zero(t, table.Take("tms", "alice", pace, time.Millisecond))
 	require.Equal(t, time.Second, table.Take("tms", "alice", pace, time.Minute))
+}
+
+func TestALateCallerIsJudgedAtItsBucketsTime(t *testing.T) {
+	table, pace := gcra.NewTable(8), gcra.Pace{Interval: time.Microsecond, Slack: time.Microsecond}
+	for _, now := range []time.Duration{0, time.Millisecond, time.Microsecond} {
+		require.Zero(t, table.Take("tms", "alice", pace, now))
+	}
+	require.Equal(t, time.Microsecond, table.Take("tms", "alice", pace, time.Microsecond))
+}
+
+// Each round begins with a sweep. The table then grows, or evicts no more than a row of debts holds.
+func TestRacingCallersGetExactlyTheBurst(t *testing.T) {
+	const wallets, burst, callers = 100, 5, 8
+	pace := gcra.Pace{Interval: time.Second, Slack: (burst - 1) * time.Second}
+	for _, capacity := range []int{wallets - 4, wallets, 2 * wallets} {
+		table := gcra.NewTable(capacity)
+		for round := range time.Duration(40) {
+			if round%4 == 0 {
+				table.Clear()
+			}
+			var (
+				passed  [wallets]atomic.Int32
+				running sync.WaitGroup
+			)
+			for caller := range callers {
+				running.Go(func() {
+					for i := range wallets * burst {
+						if wallet := (i + 13*caller) % wallets; table.Take("tms", strconv.Itoa(wallet), pace, round*time.Hour) == 0 {
+							passed[wallet].Add(1)
+						}
+					}
+				})
+			}
+			running.Wait()
+			for i := range passed {
+				require.EqualValues(t, burst, passed[i].Load())
+			}
+			require.Equal(t, min(capacity, wallets), table.Len())
+		}
+	}
 }
