@@ -14,7 +14,7 @@ import (
 )
 
 // conn is one connection and the statements that it has prepared. It calls the driver itself, since
-// database/sql would add a fifth to a statement that writes one row. Arguments must be driver.Values.
+// database/sql's locks and copies weigh on statements this short. Arguments must be driver.Values.
 type conn struct {
 	raw      driver.Conn
 	prepared map[string]statement

@@ -19,7 +19,8 @@ type tx struct {
 	release   func()
 	// lastSlot is the last that this transaction gave out of those that it took.
 	lastSlot int64
-	// continued says that it may read slots that are not committed yet, and so could still go to other tokens.
+	// continued says that it has written a batch. The slots of that must not be remembered, since
+	// after a rollback they go to other tokens.
 	continued bool
 }
 

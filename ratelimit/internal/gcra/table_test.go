@@ -65,18 +65,19 @@ func TestRacingCallersGetExactlyTheBurst(t *testing.T) {
 	pace := gcra.Pace{Interval: time.Second, Slack: (burst - 1) * time.Second}
 	for _, capacity := range []int{wallets - 4, wallets, 2 * wallets} {
 		table := gcra.NewTable(capacity)
-		for round := range time.Duration(40) {
+		for round := range 40 {
 			if round%4 == 0 {
 				table.Clear()
 			}
 			var (
 				passed  [wallets]atomic.Int32
 				running sync.WaitGroup
+				now     = time.Duration(round) * time.Hour
 			)
 			for caller := range callers {
 				running.Go(func() {
 					for i := range wallets * burst {
-						if wallet := (i + 13*caller) % wallets; table.Take("tms", strconv.Itoa(wallet), pace, round*time.Hour) == 0 {
+						if wallet := (i + 13*caller) % wallets; table.Take("tms", strconv.Itoa(wallet), pace, now) == 0 {
 							passed[wallet].Add(1)
 						}
 					}
