@@ -1,5 +1,8 @@
 -- +goose Up
 
+-- Every payment would queue behind an ALTER that waits for a dump.
+SET LOCAL lock_timeout = '2s';
+
 -- PostgreSQL cleans a page at nearly every visit while it is fuller than the fillfactor. So the room that a
 -- lease needs is kept by padding, which a token's first update drops.
 ALTER TABLE earmark_token ADD padding text, SET (fillfactor = 90);
