@@ -42,15 +42,16 @@ func baseline(workload string, connections int) probe {
 
 var nsPerOp = regexp.MustCompile(`([\d.]+) ns/op`)
 
-// goBench compares two of this module's Go benchmarks.
-func goBench(name, group, ours, peer string) row {
-	of := func(who string) probe {
-		return func() float64 {
-			text := output("go", "test", "-run", "^$", "-bench", group+"^"+who+"$", "-benchtime", (*duration / 2).String(), ".")
-			return 1e9 / must(strconv.ParseFloat(nsPerOp.FindStringSubmatch(text)[1], 64))
-		}
+// goRate runs one of this module's Go benchmarks.
+func goRate(group, who string) probe {
+	return func() float64 {
+		text := output("go", "test", "-run", "^$", "-bench", group+"^"+who+"$", "-benchtime", (*duration / 2).String(), ".")
+		return 1e9 / must(strconv.ParseFloat(nsPerOp.FindStringSubmatch(text)[1], 64))
 	}
-	return row{name: name, unit: "/s", ours: of(ours), peerName: peer, peer: of(peer)}
+}
+
+func goBench(name, group, ours, peer string) row {
+	return row{name: name, unit: "/s", ours: goRate(group, ours), peerName: peer, peer: goRate(group, peer)}
 }
 
 // oneShot times whole processes, each of which starts with nothing cached.
@@ -96,7 +97,8 @@ func copyIn() float64 {
 		check(err)
 		text.WriteString(strings.Join([]string{"1\t0\t0\t1\tf\tf\t", tms.String(), t.ID.String(), t.Wallet, string(t.Type), t.Amount.Decimal(), "\t\n"}, "\t"))
 	}
-	return seconds(func() { must(conn.PgConn().CopyFrom(ctx, &text, "COPY earmark_token FROM STDIN")) })
+	const columns = "version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason"
+	return seconds(func() { must(conn.PgConn().CopyFrom(ctx, &text, "COPY earmark_token ("+columns+") FROM STDIN")) })
 }
 
 func heapBytes() float64 {
