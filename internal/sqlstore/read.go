@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/earmark-go/earmark/store"
 )
+
+const slowRead = 20 * time.Millisecond
 
 // Read implements store.Store. Small reads share a snapshot, which is always taken after they began.
 func (s *Store) Read(ctx context.Context, tms string, op store.Op) error {
@@ -18,7 +21,7 @@ func (s *Store) Read(ctx context.Context, tms string, op store.Op) error {
 	defer lent.takeBack()
 	c := newCall(ctx, tms, lent)
 	if c.plan.Rows > maxRows {
-		go s.read(aloneTimeout, c)
+		go s.read(c)
 	} else {
 		s.reading.push(c)
 	}
@@ -52,21 +55,37 @@ func (l *lentOp) takeBack() {
 	l.op = nil
 }
 
-// runReads is the reading lane.
+// runReads is the reading lane. It does not wait long for a batch that is large or stalled.
 func (s *Store) runReads(calls []*call) []*call {
-	s.read(batchTimeout, calls...)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		s.read(calls...)
+	}()
+	select {
+	case <-done:
+	case <-time.After(slowRead):
+	}
 	return nil
 }
 
-// read is cut short by Close, since on a stalled connection it might never end.
-func (s *Store) read(timeout time.Duration, calls ...*call) {
+func (s *Store) read(calls ...*call) {
 	if calls = s.withoutAbandoned(calls); len(calls) == 0 {
 		return
 	}
+	// On a stalled connection it might never end, so it is cut short by Close, or once all its callers have left.
+	ctx, cancel := context.WithCancel(s.open)
+	defer cancel()
+	var left atomic.Int64
+	for _, c := range calls {
+		defer context.AfterFunc(c.ctx, func() { //nolint:gocritic // They are all needed until the end.
+			if left.Add(1) == int64(len(calls)) {
+				cancel()
+			}
+		})()
+	}
 	errs := make([]error, len(calls))
-	err := s.inTx(s.open, Reading, func(tx Tx) error {
-		ctx, cancel := context.WithTimeout(s.open, timeout)
-		defer cancel()
+	err := s.inTx(ctx, Reading, func(tx Tx) error {
 		var sh sheet
 		return unavailable(s.resolve(ctx, tx, &sh, func(*Rows) {
 			for i, c := range calls {
@@ -78,6 +97,6 @@ func (s *Store) read(timeout time.Duration, calls ...*call) {
 		err = store.ErrClosed
 	}
 	for i, c := range calls {
-		s.finish(c, cmp.Or(err, errs[i]))
+		s.finish(c, cmp.Or(c.ctx.Err(), err, errs[i]))
 	}
 }

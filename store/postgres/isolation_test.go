@@ -156,31 +156,33 @@ func TestAConnectionThatGoesSilentIsGivenUp(t *testing.T) {
 	trap.Cut()
 }
 
-func TestReadsThatShareASnapshotDoNotDisturbEachOther(t *testing.T) {
+func TestAStalledReadHoldsUpNoOther(t *testing.T) {
 	r := newRig(t)
 	a, proxy := r.distantReplica()
-	require.NoError(t, a.deposit(1))
-	read := func(ctx context.Context, op store.Op) (outcome func() error) {
-		return r.queue(ctx, func(ctx context.Context) error { return a.store.Read(ctx, "default", op) })
-	}
+	require.NoError(t, a.deposit(1, 2))
 	trap := proxy.Trap(testenv.Reply, "c:1")
-	ctx, cancel := context.WithCancel(t.Context())
-	early, late := rules.Look{IDs: coinIDs(1)}, rules.Look{IDs: coinIDs(1, 2)}
-	abandoned := read(ctx, &early)
+	stalled := r.start(func() error { return a.store.Read(t.Context(), "default", &rules.Look{IDs: coinIDs(1)}) })
 	trap.Wait()
-	cancel()
-	require.ErrorIs(t, abandoned(), context.Canceled)
-	early = rules.Look{}
-
-	require.NoError(t, r.replica().deposit(2))
-	writes := read(t.Context(), &rules.Freeze{IDs: coinIDs(1), Frozen: true})
-	fails := read(t.Context(), &rules.Extend{Tx: "nobody"})
-	looks := read(t.Context(), &late)
+	a.requireToken(2, earmark.StateFree, "")
 	trap.Resume()
-	require.NoError(t, writes())
-	require.ErrorIs(t, fails(), token.ErrLeaseLost)
-	require.NoError(t, looks())
-	require.False(t, late.Rows[0].Frozen)
-	require.Equal(t, store.Deposited, late.Rows[1].Origin, "the snapshot is newer than the read")
-	require.Zero(t, early, "an op is left alone once its read has returned")
+	require.NoError(t, stalled())
+}
+
+func TestAReadThatIsGivenUpFreesItsConnectionAndItsOp(t *testing.T) {
+	r := newRig(t)
+	proxy := testenv.StartProxy(r, r.url)
+	a := r.replicaAt(proxy.URL+"&pool_max_conns=4", config.Selector{})
+	require.NoError(t, a.deposit(1))
+	for range 2 { // as many as may read at once
+		trap := proxy.Trap(testenv.Reply, "c:1")
+		t.Cleanup(trap.Cut)
+		ctx, cancel := context.WithCancel(t.Context())
+		look := rules.Look{IDs: coinIDs(1)}
+		read := r.start(func() error { return a.store.Read(ctx, "default", &look) })
+		trap.Wait()
+		cancel()
+		require.ErrorIs(t, read(), context.Canceled)
+		look = rules.Look{} // a race, if the store still had it
+	}
+	require.NoError(t, a.pay("tx", 0))
 }

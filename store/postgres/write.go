@@ -47,7 +47,7 @@ func (b *backend) write(ctx context.Context, conn *pgx.Conn, r *request) (out ou
 	defer p.free()
 	b.addHeader(p, r)
 	addChecks(p, r)
-	addRecords(p, &r.layout)
+	addRecords(p, r)
 	b.addTokens(p, &r.layout)
 	var statement *pgconn.StatementDescription
 	if !b.pooled {
@@ -146,22 +146,25 @@ func addChecks(p *params, r *request) {
 	array(p, integer, news, func(part *[]byte) int { end += len(*part); return end })
 }
 
-func addRecords(p *params, l *layout) {
+func addRecords(p *params, r *request) {
 	type w = *recordWrite
-	named, kept := l.Records, l.Records[:l.recordsUpdated]
-	scalar(p, integer, l.NewRecords)
-	scalar(p, integer, l.recordsUpdated)
-	scalar(p, integer, l.recordsDeleted)
+	named, kept := r.Records[:r.recordsDeleted], r.Records[:r.recordsUpdated]
+	if r.check == checkAll {
+		named = r.Records
+	}
+	scalar(p, integer, r.NewRecords)
+	scalar(p, integer, r.recordsUpdated)
+	scalar(p, integer, r.recordsDeleted)
 	array(p, text, named, func(w w) string { return w.TMS })
 	sparse(p, smallint, named, 0, func(w w) int16 { return int16(w.New.Kind) })
 	array(p, text, named, func(w w) string { return w.New.Name })
-	array(p, bigint, l.Records, func(w w) int64 { return w.Was })
+	array(p, bigint, r.Records, func(w w) int64 { return w.Was })
 	array(p, bigint, kept, func(w w) int64 { return w.New.Version })
 	array(p, bigint, kept, func(w w) int64 { return int64(w.New.Created) })
 	array(p, bigint, kept, func(w w) int64 { return int64(w.New.Due) })
 	sparse(p, boolean, kept, false, func(w w) bool { return w.New.Closed })
 	array(p, text, kept, func(w w) string { return w.Body })
-	array(p, tid, l.at, itself)
+	array(p, tid, r.at, itself)
 }
 
 func (b *backend) addTokens(p *params, l *layout) {

@@ -56,9 +56,7 @@ func (b *backend) Swap(ctx context.Context, batch *sqlstore.Batch) (reply sqlsto
 	seen, err := b.readLog(&reply)
 	if err == nil && !batch.Empty() {
 		if lag := time.Duration(reply.Now - batch.GuessedAt); lag < 0 || lag > sqlstore.MaxLag {
-			for op := range batch.News {
-				reply.Failed = append(reply.Failed, op)
-			}
+			reply.Failed = batch.Ops()
 		} else if err = t.swap(batch, &reply); err == nil {
 			err = t.commit()
 		}
