@@ -13,7 +13,7 @@ import (
 
 var (
 	only     = flag.String("only", "", "a regular expression for the rows to run")
-	rounds   = flag.Int("rounds", 3, "how often a row and its peer take turns")
+	rounds   = flag.Int("rounds", 5, "how often a row and its peer take turns")
 	duration = flag.Duration("duration", 2*time.Second, "how long each turn is timed")
 	long     = flag.Duration("long", 0, "instead, run pay on PostgreSQL for this long and report each minute")
 	held     = flag.Bool("open-transaction", false, "with -long, keep a transaction open meanwhile")

@@ -25,6 +25,8 @@ type slot struct {
 	seen uint32
 	// place is one more than the position in holds, and zero while the token is free.
 	place int32
+	// lot decides whose share the token is in. It is zero until that is first asked.
+	lot uint32
 	// sure says that the store was seen to have the token free at this version.
 	sure bool
 }

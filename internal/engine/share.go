@@ -46,16 +46,23 @@ type peer struct {
 	until store.Time
 }
 
-func (s *share) has(id token.ID) bool {
+func (s *share) has(e *entry) bool {
 	if s.parts == 0 {
 		return false
 	}
-	// FNV-1a, since every replica must get the same.
+	if e.Value.lot == 0 {
+		e.Value.lot = lotOf(e.Value.id)
+	}
+	return uint64(e.Value.lot)%s.parts == s.rank
+}
+
+// lotOf is FNV-1a, since every replica must get the same.
+func lotOf(id token.ID) uint32 {
 	hash := 14695981039346656037 ^ id.Index*0x9e3779b97f4a7c15
 	for i := range len(id.TxId) {
 		hash = (hash ^ uint64(id.TxId[i])) * 1099511628211
 	}
-	return hash>>32%s.parts == s.rank
+	return uint32(hash >> 32)
 }
 
 func (s *share) meet(id int64) {
@@ -108,7 +115,7 @@ func (x *index) divide(now store.Time) {
 	s.tokens.Clear()
 	s.rank, s.parts = rank, parts
 	for e := range x.free.All() {
-		if s.has(e.Value.id) {
+		if s.has(e) {
 			s.tokens.Add(e)
 		}
 	}
@@ -142,13 +149,13 @@ func exact(picked []*entry, amount token.Quantity) bool {
 }
 
 func (x *index) addFree(e *entry) {
-	if x.free.Add(e); x.share.has(e.Value.id) {
+	if x.free.Add(e); x.share.has(e) {
 		x.share.tokens.Add(e)
 	}
 }
 
 func (x *index) removeFree(e *entry) {
-	if x.free.Remove(e); x.share.has(e.Value.id) {
+	if x.free.Remove(e); x.share.has(e) {
 		x.share.tokens.Remove(e)
 	}
 }

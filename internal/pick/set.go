@@ -75,6 +75,7 @@ func (s *Set[T]) Clear() {
 // Find returns the item with this identity, or nil.
 func (s *Set[T]) Find(amount token.Quantity, tie uint64) *Item[T] {
 	if c, found := s.locate(&key{amount, tie}); found && c.block.has(c.i) {
+		c.item().last = c
 		return c.item()
 	}
 	return nil

@@ -52,6 +52,10 @@ type cells[K comparable, R any] struct {
 
 // get returns key's cell, and whether it is new. The pointer is good until the next call.
 func (cs *cells[K, R]) get(key K, op int) (c *cell[K, R], fresh bool) {
+	// An op mostly writes the row that it has just read.
+	if last := len(cs.list) - 1; last >= cs.mark && cs.list[last].key == key {
+		return &cs.list[last], false
+	}
 	if i, ok := cs.at[key]; ok {
 		if i < cs.mark {
 			cs.saved = append(cs.saved, cs.list[i])
