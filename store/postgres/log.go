@@ -4,33 +4,28 @@ import (
 	"encoding/binary"
 	"sync/atomic"
 	"time"
-
-	"github.com/earmark-go/earmark/store"
 )
 
 // logPage is the most rows of the change log that earmark_write reads. A reader that gets so many may have missed some.
 const logPage = 1024
 
-// cursor is the snapshot and the time at which the change log was last read. The zero value reads nothing.
-type cursor struct {
-	snapshot []byte
-	at       store.Time
-}
+// cursor is the pg_snapshot at which the change log was last read. Nil reads nothing.
+type cursor []byte
 
 // unread returns the first transaction that the cursor may not have seen, apart from some that are far older.
 // Starting from those would read the whole log each time, for as long as one of them lasts.
 func (c cursor) unread() (from uint64, lingering []uint64) {
 	const (
-		xmaxAt, runningAt = 12, 20 // in a pg_snapshot
+		xmaxAt, runningAt = 12, 20
 		recent            = 64
 	)
-	if c.snapshot == nil {
+	if c == nil {
 		return 0, nil
 	}
-	xmax := binary.BigEndian.Uint64(c.snapshot[xmaxAt:])
+	xmax := binary.BigEndian.Uint64(c[xmaxAt:])
 	from = xmax
-	for i := runningAt; i < len(c.snapshot); i += 8 {
-		if running := binary.BigEndian.Uint64(c.snapshot[i:]); running+recent < xmax {
+	for i := runningAt; i < len(c); i += 8 {
+		if running := binary.BigEndian.Uint64(c[i:]); running+recent < xmax {
 			lingering = append(lingering, running)
 		} else {
 			from = min(from, running)

@@ -37,25 +37,28 @@ func TestALongTransactionMakesNoChangeRepeatOrReset(t *testing.T) {
 	r.hold("SELECT pg_current_xact_id()")
 	reader.catchUp()
 	for i := range uint64(20) {
-		r.advance(time.Second) // in all, longer than the log keeps a row
+		r.advance(time.Second)
 		require.NoError(t, writer.deposit(i))
 		reader.catchUp()
 		l.require(t, 0, i)
 	}
 }
 
+// keepTwoRows shortens the log. A new replica trims it with its first write.
+func (r *rig) keepTwoRows() { r.rewrite("earmark_trim", "OFFSET 1024", "OFFSET 2") }
+
 func TestTheLogIsTrimmedAndWhoeverMissedARowResets(t *testing.T) {
 	r := newRig(t)
+	r.keepTwoRows()
 	writer, reader := r.replica(), r.replica()
 	l := reader.listen()
 	require.NoError(t, writer.deposit(1))
-	require.NoError(t, writer.deposit(2))
-	// The row that trimming keeps is the reader's own, from a write that does not read the log.
-	require.NoError(t, reader.store.Import(t.Context(), "default", importOf(3, nil)))
-	l.require(t, 0, 3)
-	r.advance(time.Minute)
-	require.NoError(t, r.replica().deposit(4)) // a replica trims with its first write in each second
-	require.EqualValues(t, 2, r.number("SELECT count(*) FROM earmark_change"))
+	// The row that becomes the mark is the reader's own, from a write that does not read the log.
+	require.NoError(t, reader.store.Import(t.Context(), "default", importOf(2, nil)))
+	l.require(t, 0, 2)
+	require.NoError(t, writer.deposit(3))
+	require.NoError(t, r.replica().deposit(4))
+	require.EqualValues(t, 3, r.number("SELECT count(*) FROM earmark_change"))
 	reader.catchUp()
 	l.require(t, 1)
 
@@ -64,31 +67,61 @@ func TestTheLogIsTrimmedAndWhoeverMissedARowResets(t *testing.T) {
 	l.require(t, 0, 5)
 }
 
-func TestALargeLogIsEmptiedBesideALongTransaction(t *testing.T) {
+func TestTrimmingSparesARowThatCommittedLate(t *testing.T) {
 	r := newRig(t)
-	reader := r.replica()
+	r.keepTwoRows()
+	slow, quick, reader := r.replica(), r.replica(), r.replica()
 	l := reader.listen()
+	require.NoError(t, slow.store.Import(t.Context(), "default", importOf(0, func() {
+		for i := range uint64(3) {
+			require.NoError(t, quick.deposit(1+i))
+			reader.catchUp()
+		}
+	})))
+	require.NoError(t, r.replica().deposit(4))
+	reader.catchUp()
+	l.require(t, 0, 0, 1, 2, 3, 4)
+}
+
+// Beside a long transaction, reloading a wallet is slow. If that pause led to another reset, it would never end.
+func TestAPauseResetsNobody(t *testing.T) {
+	r := newRig(t)
+	writer, reader := r.replica(), r.replica()
+	l := reader.listen()
+	r.hold("SELECT pg_current_xact_id()")
+	require.NoError(t, writer.deposit(1))
+	require.NoError(t, writer.deposit(2))
+	r.advance(time.Minute)
+	require.NoError(t, r.replica().deposit(3))
+	reader.catchUp()
+	l.require(t, 0, 1, 2, 3)
+}
+
+func TestALargeLogIsRewrittenBesideALongTransaction(t *testing.T) {
+	r := newRig(t)
+	r.keepTwoRows()
 	r.rewrite("earmark_trim", "256 MB", "1 MB")
+	near, far := r.replica(), r.replica()
+	hearsNear, hearsFar := near.listen(), far.listen()
 	r.hold("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT pg_current_xact_id()")
-	r.exec("INSERT INTO earmark_change SELECT '3', 0, 0, repeat('x', 1000)::bytea FROM generate_series(1, 2000); DELETE FROM earmark_change")
+	r.exec(`ALTER TABLE earmark_change SET (autovacuum_enabled = off); -- or its lock could be in the way
+		INSERT INTO earmark_change SELECT '3', 0, 0, repeat('x', 1000)::bytea FROM generate_series(1, 2000); DELETE FROM earmark_change`)
 	size := func() int64 { return r.number("SELECT pg_table_size('earmark_change') >> 20") }
 
 	_, endDump := r.hold("LOCK earmark_change IN ACCESS SHARE MODE")
-	require.NoError(t, r.replica().deposit(1)) // a replica trims with its first write
+	require.NoError(t, r.replica().deposit(1))
+	near.catchUp()
+	hearsNear.require(t, 0, 1)
+	require.NoError(t, r.replica().deposit(2))
 	require.Positive(t, size())
-	reader.catchUp()
-	l.require(t, 0, 1)
 
 	endDump()
-	r.exec("ALTER TABLE earmark_change SET (autovacuum_enabled = off)") // or its lock could be in the way too
-	writer := r.replica()
-	require.NoError(t, writer.deposit(2))
+	require.NoError(t, r.replica().deposit(3))
 	require.Zero(t, size())
-	reader.catchUp()
-	l.require(t, 1)
-	require.NoError(t, writer.deposit(3))
-	reader.catchUp()
-	l.require(t, 0, 3)
+	near.catchUp()
+	hearsNear.require(t, 0, 2, 3)
+	far.catchUp()
+	hearsFar.require(t, 1)
 }
 
 func TestAReaderThatIsFarBehindResets(t *testing.T) {

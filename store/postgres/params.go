@@ -137,5 +137,3 @@ func elements(raw []byte) iter.Seq[[]byte] {
 		}
 	}
 }
-
-func isTrue(raw []byte) bool { return raw != nil && raw[0] != 0 }

@@ -16,7 +16,7 @@ import (
 )
 
 const writeSQL = `SELECT earmark_write($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22,
-	$23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34, $35, $36, $37, $38, $39, $40, $41, $42, $43, $44, $45, $46, $47)`
+	$23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34, $35, $36, $37, $38, $39, $40, $41, $42, $43, $44, $45, $46)`
 
 var inBinary = []int16{pgx.BinaryFormatCode}
 
@@ -85,9 +85,9 @@ func (b *backend) read(pipeline *pgconn.Pipeline, out *outcome) error {
 
 func (b *backend) decode(result []byte, out *outcome) {
 	v := slices.AppendSeq(make([][]byte, 0, 16), elements(result))
-	clock, written, failed, missed, put, trimmedTo, snapshot, gap, news := v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7], v[8:]
-	out.Now, out.written = store.Time(binary.BigEndian.Uint64(clock)), isTrue(written) //nolint:gosec // It is a bigint.
-	out.seen = cursor{slices.Clone(snapshot), out.Now}
+	clock, written, failed, missed, put, trimmedTo, snapshot, news := v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7:]
+	out.Now, out.written = store.Time(binary.BigEndian.Uint64(clock)), written != nil && written[0] != 0 //nolint:gosec // It is a bigint.
+	out.seen = slices.Clone(snapshot)
 	for op := range elements(failed) {
 		out.Failed = append(out.Failed, int(binary.BigEndian.Uint32(op)))
 	}
@@ -98,7 +98,7 @@ func (b *backend) decode(result []byte, out *outcome) {
 	for at := range elements(put) {
 		out.put = append(out.put, place(at))
 	}
-	out.News, out.Gap = slices.Concat(news...), len(news) >= logPage || isTrue(gap)
+	out.News, out.Gap = slices.Concat(news...), len(news) >= logPage
 	if trimmedTo != nil {
 		b.log.trimmedTo.Store(binary.BigEndian.Uint64(trimmedTo))
 	}
@@ -119,8 +119,7 @@ func (b *backend) addHeader(p *params, r *request) {
 		trimFrom = b.log.trimFrom()
 	}
 	optional(p, xid, trimFrom)
-	p.bytes(r.seen.snapshot)
-	optional(p, bigint, int64(r.seen.at))
+	p.bytes(r.seen)
 	from, lingering := r.seen.unread()
 	optional(p, xid, from)
 	array(p, xid, lingering, itself)

@@ -8,24 +8,33 @@ SET LOCAL lock_timeout = '2s';
 ALTER TABLE earmark_token ADD padding text, SET (fillfactor = 90);
 ALTER TABLE earmark_token ALTER padding SET DEFAULT repeat(' ', 64);
 
--- earmark_trim deletes the rows of the change log that were written by the given time, but for the newest, which
--- shows how far it was trimmed. It returns that row's xid for the next call to start from, since beside a long
--- transaction the deleted rows would all be in its way. They also keep their space, so a large log is emptied.
+-- earmark_trim cuts the change log down to its newest rows, after a mark that resets whoever has not read so far.
+-- Keeping rows by age would reset every replica after a pause. It returns the mark's xid for the next call to start
+-- from, since beside a long transaction the deleted rows would all be in its way. They also keep their space, so a
+-- large log is rewritten.
 -- +goose StatementBegin
-CREATE FUNCTION earmark_trim(trim_from xid8, old bigint, OUT trimmed_to xid8) LANGUAGE plpgsql SET lock_timeout = '20ms' AS $$
+CREATE FUNCTION earmark_trim(trim_from xid8, OUT trimmed_to xid8) LANGUAGE plpgsql SET lock_timeout = '20ms' AS $$
+DECLARE
+    cut_at bigint;
+    kept earmark_change[];
 BEGIN
     IF NOT pg_try_advisory_xact_lock('earmark_change'::regclass::oid::int, 0) THEN
         RETURN;
     END IF;
-    trimmed_to := (
-        SELECT xid FROM earmark_change WHERE xid >= trim_from AND xid < (
-            SELECT xid FROM earmark_change WHERE xid >= trim_from AND at > old ORDER BY xid LIMIT 1)
-        ORDER BY xid DESC LIMIT 1);
-    DELETE FROM earmark_change WHERE xid >= trim_from AND xid < trimmed_to;
-    IF pg_table_size('earmark_change') > pg_size_bytes('256 MB') AND has_table_privilege('earmark_change', 'TRUNCATE') THEN
+    -- A transaction that commits late has an old xid, but its row is new.
+    SELECT xid, at INTO trimmed_to, cut_at FROM earmark_change WHERE xid >= trim_from ORDER BY at DESC OFFSET 1024 LIMIT 1;
+    IF FOUND THEN
+        DELETE FROM earmark_change WHERE xid BETWEEN trim_from AND trimmed_to AND at <= cut_at;
+        INSERT INTO earmark_change (xid, at, source, news) VALUES (trimmed_to, cut_at, 0, '\x80');
+    END IF;
+    -- A snapshot from before a TRUNCATE shows no rows at all, so every reader must take one for each statement.
+    IF pg_table_size('earmark_change') > pg_size_bytes('256 MB') AND has_table_privilege('earmark_change', 'TRUNCATE')
+        AND current_setting('default_transaction_isolation') = 'read committed' THEN
         BEGIN
+            LOCK earmark_change;
+            kept := ARRAY(SELECT c FROM earmark_change AS c WHERE xid >= trim_from);
             TRUNCATE earmark_change;
-            INSERT INTO earmark_change (xid, at, source, news) VALUES (pg_current_xact_id(), earmark_now(), 0, '\x80'); -- all readers reset
+            INSERT INTO earmark_change SELECT * FROM unnest(kept);
         EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
             NULL; -- a dump holds it
         END;
@@ -53,7 +62,7 @@ END $$;
 -- +goose StatementBegin
 CREATE FUNCTION earmark_write(
     guessed_at bigint, patience text, unwritten int,
-    self bigint, our_news bytea, trim_from xid8, seen pg_snapshot, seen_at bigint, read_from xid8, lingering xid8[],
+    self bigint, our_news bytea, trim_from xid8, seen pg_snapshot, read_from xid8, lingering xid8[],
     check_from int, check_to int, check_records boolean, r_op int[], t_op int[], news_ends int[],
     r_new int, r_updated int, r_deleted int, r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[],
     r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[], r_at tid[],
@@ -74,7 +83,6 @@ DECLARE
     trimmed_to xid8;
     snapshot pg_snapshot;
     their_news bytea[];
-    gap boolean;
     done int;
     ignored text[];
 BEGIN
@@ -190,7 +198,7 @@ BEGIN
     END IF;
 
     IF trim_from IS NOT NULL THEN
-        trimmed_to := earmark_trim(trim_from, clock - 1e10::bigint); -- the log keeps a row for ten seconds
+        trimmed_to := earmark_trim(trim_from);
     END IF;
 
     -- The log is read by snapshot: what seen did not show, and this one does. A sequence number would skip a
@@ -205,11 +213,7 @@ BEGIN
         their_news := their_news || ARRAY(
             SELECT news FROM earmark_change WHERE xid = ANY (lingering) AND source <> self AND pg_visible_in_snapshot(xid, snapshot));
     END IF;
-    -- The row that trimming left counts even if it is the reader's own, or one that it has read.
-    IF seen_at <= clock - 1e10::bigint THEN
-        gap := EXISTS (SELECT FROM earmark_change WHERE xid > pg_snapshot_xmin(seen) AND at <= clock - 1e10::bigint);
-    END IF;
     RETURN ARRAY[int8send(clock), boolsend(written), array_send(failed), array_send(missed), array_send(r_put), xid8send(trimmed_to),
-                 pg_snapshot_send(snapshot), boolsend(gap)] || their_news;
+                 pg_snapshot_send(snapshot)] || their_news;
 END $$;
 -- +goose StatementEnd

@@ -165,29 +165,37 @@ BEGIN
         END IF;
     END IF;
 END $$;
-CREATE FUNCTION public.earmark_trim(trim_from xid8, old bigint, OUT trimmed_to xid8) RETURNS xid8
+CREATE FUNCTION public.earmark_trim(trim_from xid8, OUT trimmed_to xid8) RETURNS xid8
     LANGUAGE plpgsql
     SET lock_timeout TO '20ms'
     AS $$
+DECLARE
+    cut_at bigint;
+    kept earmark_change[];
 BEGIN
     IF NOT pg_try_advisory_xact_lock('earmark_change'::regclass::oid::int, 0) THEN
         RETURN;
     END IF;
-    trimmed_to := (
-        SELECT xid FROM earmark_change WHERE xid >= trim_from AND xid < (
-            SELECT xid FROM earmark_change WHERE xid >= trim_from AND at > old ORDER BY xid LIMIT 1)
-        ORDER BY xid DESC LIMIT 1);
-    DELETE FROM earmark_change WHERE xid >= trim_from AND xid < trimmed_to;
-    IF pg_table_size('earmark_change') > pg_size_bytes('256 MB') AND has_table_privilege('earmark_change', 'TRUNCATE') THEN
+    -- A transaction that commits late has an old xid, but its row is new.
+    SELECT xid, at INTO trimmed_to, cut_at FROM earmark_change WHERE xid >= trim_from ORDER BY at DESC OFFSET 1024 LIMIT 1;
+    IF FOUND THEN
+        DELETE FROM earmark_change WHERE xid BETWEEN trim_from AND trimmed_to AND at <= cut_at;
+        INSERT INTO earmark_change (xid, at, source, news) VALUES (trimmed_to, cut_at, 0, '\x80');
+    END IF;
+    -- A snapshot from before a TRUNCATE shows no rows at all, so every reader must take one for each statement.
+    IF pg_table_size('earmark_change') > pg_size_bytes('256 MB') AND has_table_privilege('earmark_change', 'TRUNCATE')
+        AND current_setting('default_transaction_isolation') = 'read committed' THEN
         BEGIN
+            LOCK earmark_change;
+            kept := ARRAY(SELECT c FROM earmark_change AS c WHERE xid >= trim_from);
             TRUNCATE earmark_change;
-            INSERT INTO earmark_change (xid, at, source, news) VALUES (pg_current_xact_id(), earmark_now(), 0, '\x80'); -- all readers reset
+            INSERT INTO earmark_change SELECT * FROM unnest(kept);
         EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
             NULL; -- a dump holds it
         END;
     END IF;
 END $$;
-CREATE FUNCTION public.earmark_write(guessed_at bigint, patience text, unwritten integer, self bigint, our_news bytea, trim_from xid8, seen pg_snapshot, seen_at bigint, read_from xid8, lingering xid8[], check_from integer, check_to integer, check_records boolean, r_op integer[], t_op integer[], news_ends integer[], r_new integer, r_updated integer, r_deleted integer, r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[], r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[], r_at tid[], t_new integer, t_leased integer, t_updated integer, t_tms text[], t_id text[], t_was bigint[], t_version bigint[], t_holder text[], t_expires bigint[], t_pinned boolean[], t_spender text[], t_spent_at bigint[], t_origin smallint[], t_frozen boolean[], t_reason text[], t_wallet text[], t_type text[], t_amount text[]) RETURNS bytea[]
+CREATE FUNCTION public.earmark_write(guessed_at bigint, patience text, unwritten integer, self bigint, our_news bytea, trim_from xid8, seen pg_snapshot, read_from xid8, lingering xid8[], check_from integer, check_to integer, check_records boolean, r_op integer[], t_op integer[], news_ends integer[], r_new integer, r_updated integer, r_deleted integer, r_tms text[], r_kind smallint[], r_name text[], r_was bigint[], r_version bigint[], r_created bigint[], r_due bigint[], r_closed boolean[], r_body text[], r_at tid[], t_new integer, t_leased integer, t_updated integer, t_tms text[], t_id text[], t_was bigint[], t_version bigint[], t_holder text[], t_expires bigint[], t_pinned boolean[], t_spender text[], t_spent_at bigint[], t_origin smallint[], t_frozen boolean[], t_reason text[], t_wallet text[], t_type text[], t_amount text[]) RETURNS bytea[]
     LANGUAGE plpgsql
     SET plan_cache_mode TO 'force_generic_plan'
     SET enable_seqscan TO 'off'
@@ -205,7 +213,6 @@ DECLARE
     trimmed_to xid8;
     snapshot pg_snapshot;
     their_news bytea[];
-    gap boolean;
     done int;
     ignored text[];
 BEGIN
@@ -317,7 +324,7 @@ BEGIN
         END;
     END IF;
     IF trim_from IS NOT NULL THEN
-        trimmed_to := earmark_trim(trim_from, clock - 1e10::bigint); -- the log keeps a row for ten seconds
+        trimmed_to := earmark_trim(trim_from);
     END IF;
     -- The log is read by snapshot: what seen did not show, and this one does. A sequence number would skip a
     -- transaction that commits late. Below read_from, seen showed all but the lingering ones.
@@ -331,12 +338,8 @@ BEGIN
         their_news := their_news || ARRAY(
             SELECT news FROM earmark_change WHERE xid = ANY (lingering) AND source <> self AND pg_visible_in_snapshot(xid, snapshot));
     END IF;
-    -- The row that trimming left counts even if it is the reader's own, or one that it has read.
-    IF seen_at <= clock - 1e10::bigint THEN
-        gap := EXISTS (SELECT FROM earmark_change WHERE xid > pg_snapshot_xmin(seen) AND at <= clock - 1e10::bigint);
-    END IF;
     RETURN ARRAY[int8send(clock), boolsend(written), array_send(failed), array_send(missed), array_send(r_put), xid8send(trimmed_to),
-                 pg_snapshot_send(snapshot), boolsend(gap)] || their_news;
+                 pg_snapshot_send(snapshot)] || their_news;
 END $$;
 CREATE UNLOGGED TABLE public.earmark_change (
     xid xid8 NOT NULL,
@@ -389,50 +392,50 @@ CREATE TABLE public.earmark_token (
     padding text DEFAULT repeat(' '::text, 64)
 )
 WITH (fillfactor='90');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609980', 1798884980545376000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed530163010900009b92b389be8bbbfb1800080163011400029de79889be8bbbfb1800080163011e00059cf3c889be8bbbfb1800080163012800069ac2cd89be8bbbfb180008016301320003e4fccb89be8bbbfb1800000764656661756c7403626f62034555529abbed530163010a0004ace5cb89be8bbbfb1800000764656661756c74056361726f6c034555529abbed53016301010001f8e79e89be8bbbfb18000801630102000ab7fec389be8bbbfb18000801630103000bc780a689be8bbbfb1800');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609982', 1798884980548157000, 5301088063783879503, '\x000b6e65742c615c2c622cc3a905616c696365034555529abbed53016301090000b091fa89be8bbbfb180008016320ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff000c80a0f889be8bbbfb1800');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609984', 1798884980550386000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed53016301140765787069726564029ee79889be8bbbfb18a1b6eb8bbe8bbbfb18');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609986', 1798884980551889000, 5301088063783879503, '\x000764656661756c74056361726f6c034555529abbed5301630101066c656173656401f9e79e89be8bbbfb1898e9faa99bdbb0dd44');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609988', 1798884980552782000, 5301088063783879503, '\x000764656661756c74056361726f6c034555529abbed5301630102066c65617365640ab8fec389be8bbbfb1880d2aeaa9bdbb0dd44');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609990', 1798884980553949000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed53016301320670696e6e656403e5fccb89be8bbbfb18a8b4f9aa9bdbb0dd44');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609992', 1798884980554378000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed53016301320670696e6e656403e6fccb89be8bbbfb18ffffffffffffffff7f');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609994', 1798884980555546000, 5301088063783879503, '\x000764656661756c7403626f62034555529abbed530163010a056b6579656404ade5cb89be8bbbfb1882c3ceab9bdbb0dd44');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609996', 1798884980556190000, 5301088063783879503, '\x010764656661756c7405616c696365034555529abbed530163011e00059df3c889be8bbbfb1800');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1609998', 1798884980557563000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed530163012807736574746c6564069bc2cd89be8bbbfb18d0dad4ac9bdbb0dd44');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1610000', 1798884980558011000, 5301088063783879503, '\x000764656661756c7405616c696365034555529abbed530163012807736574746c6564069cc2cd89be8bbbfb18ffffffffffffffff7f');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1610006', 1798884980560803000, 5301088063783879503, '\x010764656661756c7405616c696365034555529abbed530163012800069dc2cd89be8bbbfb1800000764656661756c740464617665034555529abbed53016301280007d0d99791be8bbbfb1800');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1610008', 1798884980561293000, 5301088063783879503, '\x010764656661756c7400009abbed530163000008a2f9a091be8bbbfb1800');
-INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('1610010', 1798884980561681000, 5301088063783879503, '\x040764656661756c74046572696e034555529abbed530163010508626f72726f77656409dd84c591be8bbbfb18c6bcc2ae9bdbb0dd44');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4160795189393112779, 1798884980550196000, 1798884980550196001, 0, false, 'default', 'expired', '{"requests":[{"id":5455589903904041599,"wallet":"alice","tokens":["c:2"]}]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1755809390575670785, 1798884980551759000, 4952484980552608000, 0, false, 'default', 'leased', '{"requests":[{"id":2474983503518055999,"wallet":"carol","tokens":["c:1"]},{"id":16772366051331595689,"wallet":"carol","tokens":["c:10"]}]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1434570151894691605, 1798884980551759000, 4952484980552608000, 1, false, 'default', 'carol', '{"counted":["c:1","c:10"]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1034521810067039869, 1798884980554222151, 1798884980554222151, 0, true, 'default', 'pinned-ref', '{"refOf":"pinned"}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (8513999799522008945, 1798884980553833000, 4952484980553833000, 0, false, 'default', 'pinned', '{"requests":[{"id":16881054503829038323,"wallet":"alice","tokens":["c:3"]}],"ref":"pinned-ref","pinnedAt":1798884980554222151}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1145826529010988767, 1798884980555227522, 4952484980555227522, 0, false, 'default', 'keyed', '{"requests":[{"id":5236232116251104409,"wallet":"bob","tokens":["c:4"],"key":"k","params":"\"bob\" \"EUR\" 7 3153600000000000000 0 \"\"","change":["3"]}]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (8861099008158351753, 1798884980555227522, 4952484980555227522, 1, false, 'default', 'bob', '{"counted":["c:4"]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (3160013701096756455, 1798884980550196000, 4952484980557426000, 1, false, 'default', 'alice', '{"counted":["c:3","c:6"],"live":1}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4119365160428104225, 1798884980557871685, 1798884980557871685, 0, true, 'default', 'settled-ref', '{"refOf":"settled"}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4837798812894641457, 1798884980557426000, 1798884980560657000, 0, true, 'default', 'settled', '{"ref":"settled-ref","inputs":["c:6"],"outputs":["c:7"]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (4958817116284966919, 0, 1798884980561104067, 0, true, 'default', 'ahead', '{"inputs":["c:8"]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (919317495487113191, 1798884980561321542, 4952484980561321542, 0, false, 'default', 'borrowed', '{"requests":[{"id":1,"wallet":"erin","tokens":["c:9"],"at":1798884980561321542}]}');
-INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (3525806143454408951, 1798884980561692126, 1798885100561692126, 0, false, 'default', 'fenced', '{"fence":1798885100561692126}');
-INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (1, 0, true, '2027-01-02 10:16:20.509427');
-INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (2, 1, true, '2027-01-02 10:16:20.514413');
-INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (3, 2, true, '2027-01-02 10:16:20.53063');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545079579, 0, 0, 1, false, false, '', 'default', 'c:0', 'alice', 'EUR', 9, '', '', '                                                                ');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980544864327, 0, 0, 1, false, false, '', 'default', 'c:11', 'carol', 'EUR', 3, '', '', '                                                                ');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980546242736, 0, 0, 1, false, false, '', 'net,a\,b,é', 'c:0', 'alice', 'EUR', 9, '', '', '                                                                ');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980546211840, 0, 0, 1, false, false, '', 'net,a\,b,é', 'c:12', 'alice', 'EUR', 115792089237316195423570985008687907853269984665640564039457584007913129639935, '', '', '                                                                ');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980544648094, 1798884980550196001, 0, 1, false, false, 'expired', 'default', 'c:2', 'alice', 'EUR', 20, '', '', NULL);
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980544746489, 4952484980551759000, 0, 1, false, false, 'leased', 'default', 'c:1', 'carol', 'EUR', 1, '', '', NULL);
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545355576, 4952484980552608000, 0, 1, false, false, 'leased', 'default', 'c:10', 'carol', 'EUR', 2, '', '', NULL);
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545486438, 4952484980553833000, 0, 1, true, false, 'pinned', 'default', 'c:3', 'alice', 'EUR', 50, '', '', NULL);
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545483437, 4952484980555227522, 0, 1, false, false, 'keyed', 'default', 'c:4', 'bob', 'EUR', 10, '', '', NULL);
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545436061, 0, 0, 1, false, true, '', 'default', 'c:5', 'alice', 'EUR', 30, '', 'a court''s order', NULL);
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980561407184, 0, 0, 1, false, false, '', 'default', 'c:7', 'dave', 'EUR', 40, '', '', '                                                                ');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980545511709, 0, 1798884980560657000, 1, false, false, '', 'default', 'c:6', 'alice', 'EUR', 40, 'settled', '', NULL);
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980561558690, 0, 1798884980561104067, 0, false, false, '', 'default', 'c:8', '', '', 0, 'ahead', '', '                                                                ');
-INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798884980562149981, 4952484980561321542, 0, 2, false, false, 'borrowed', 'default', 'c:9', 'erin', 'EUR', 5, '', '', '                                                                ');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492200', 1798889077692476000, 5772981449386907957, '\x000764656661756c7405616c6963650345555287929760016301090000b4bccc91dd82bcfb180008016301140002d1fe9c91dd82bcfb1800080163011e0005ebf6bc91dd82bcfb1800080163012800069d9ec791dd82bcfb180008016301320003ade1b991dd82bcfb1800000764656661756c7403626f6203455552879297600163010a0004bb939691dd82bcfb1800000764656661756c74056361726f6c03455552879297600163010100018bdac391dd82bcfb18000801630102000ac2b2bb91dd82bcfb18000801630103000bb4f3c191dd82bcfb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492202', 1798889077696039000, 5772981449386907957, '\x000b6e65742c615c2c622cc3a905616c6963650345555287929760016301090000b880e791dd82bcfb180008016320ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff000cfaa6fc91dd82bcfb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492204', 1798889077698712000, 5772981449386907957, '\x000764656661756c7405616c696365034555528792976001630114076578706972656402d2fe9c91dd82bcfb18b9a6b194dd82bcfb18');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492206', 1798889077700861000, 5772981449386907957, '\x000764656661756c74056361726f6c034555528792976001630101066c6561736564018cdac391dd82bcfb18d8a7e8b2bad2b1dd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492208', 1798889077702114000, 5772981449386907957, '\x000764656661756c74056361726f6c034555528792976001630102066c65617365640ac3b2bb91dd82bcfb18c8efb3b3bad2b1dd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492210', 1798889077703817000, 5772981449386907957, '\x000764656661756c7405616c6963650345555287929760016301320670696e6e656403aee1b991dd82bcfb18b0b69cb4bad2b1dd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492212', 1798889077704601000, 5772981449386907957, '\x000764656661756c7405616c6963650345555287929760016301320670696e6e656403afe1b991dd82bcfb18ffffffffffffffff7f');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492214', 1798889077706280000, 5772981449386907957, '\x000764656661756c7403626f6203455552879297600163010a056b6579656404bc939691dd82bcfb18e8daa2b5bad2b1dd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492216', 1798889077707143000, 5772981449386907957, '\x010764656661756c7405616c69636503455552879297600163011e0005ecf6bc91dd82bcfb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492218', 1798889077709213000, 5772981449386907957, '\x000764656661756c7405616c69636503455552879297600163012807736574746c6564069e9ec791dd82bcfb1888bcd0b6bad2b1dd44');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492220', 1798889077710063000, 5772981449386907957, '\x000764656661756c7405616c69636503455552879297600163012807736574746c6564069f9ec791dd82bcfb18ffffffffffffffff7f');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492226', 1798889077714469000, 5772981449386907957, '\x010764656661756c7405616c6963650345555287929760016301280006a09ec791dd82bcfb1800000764656661756c7404646176650345555287929760016301280007d9a3ad9cdd82bcfb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492228', 1798889077715023000, 5772981449386907957, '\x010764656661756c740000879297600163000008848fc99cdd82bcfb1800');
+INSERT INTO public.earmark_change (xid, at, source, news) VALUES ('2492230', 1798889077715516000, 5772981449386907957, '\x040764656661756c74046572696e03455552879297600163010508626f72726f77656409f495a89cdd82bcfb1889a2d3b9bad2b1dd44');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (7302732489841336397, 1798889077698483000, 1798889077698483001, 0, false, 'default', 'expired', '{"requests":[{"id":3090578156258855771,"wallet":"alice","tokens":["c:2"]}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (2273895656087315483, 1798889077700695000, 4952489077701933000, 0, false, 'default', 'leased', '{"requests":[{"id":6420568327603599673,"wallet":"carol","tokens":["c:1"]},{"id":872807064298414521,"wallet":"carol","tokens":["c:10"]}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1895440998869231611, 1798889077700695000, 4952489077701933000, 1, false, 'default', 'carol', '{"counted":["c:1","c:10"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (9010542855471731539, 1798889077704295380, 1798889077704295380, 0, true, 'default', 'pinned-ref', '{"refOf":"pinned"}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (6471777303286191919, 1798889077703646000, 4952489077703646000, 0, false, 'default', 'pinned', '{"requests":[{"id":16538186870165965427,"wallet":"alice","tokens":["c:3"]}],"ref":"pinned-ref","pinnedAt":1798889077704295380}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1479119236854442803, 1798889077705846120, 4952489077705846120, 0, false, 'default', 'keyed', '{"requests":[{"id":14719058408518870549,"wallet":"bob","tokens":["c:4"],"key":"k","params":"\"bob\" \"EUR\" 7 3153600000000000000 0 \"\"","change":["3"]}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (7724434176633638081, 1798889077705846120, 4952489077705846120, 1, false, 'default', 'bob', '{"counted":["c:4"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1939807314863752229, 1798889077698483000, 4952489077708693000, 1, false, 'default', 'alice', '{"counted":["c:3","c:6"],"live":1}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (7546043435615498091, 1798889077709773262, 1798889077709773262, 0, true, 'default', 'settled-ref', '{"refOf":"settled"}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (1932055666130623805, 1798889077708693000, 1798889077714263000, 0, true, 'default', 'settled', '{"ref":"settled-ref","inputs":["c:6"],"outputs":["c:7"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (3500551778994195907, 0, 1798889077714824658, 0, true, 'default', 'ahead', '{"inputs":["c:8"]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (7112397629409205141, 1798889077715030281, 4952489077715030281, 0, false, 'default', 'borrowed', '{"requests":[{"id":1,"wallet":"erin","tokens":["c:9"],"at":1798889077715030281}]}');
+INSERT INTO public.earmark_record (version, created, due, kind, closed, tms, name, body) VALUES (5316374883333616987, 1798889077715536701, 1798889197715536701, 0, false, 'default', 'fenced', '{"fence":1798889197715536701}');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (1, 0, true, '2027-01-02 11:24:37.652948');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (2, 1, true, '2027-01-02 11:24:37.657848');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (3, 2, true, '2027-01-02 11:24:37.677108');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077692636724, 0, 0, 1, false, false, '', 'default', 'c:0', 'alice', 'EUR', 9, '', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077692463540, 0, 0, 1, false, false, '', 'default', 'c:11', 'carol', 'EUR', 3, '', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077693071416, 0, 0, 1, false, false, '', 'net,a\,b,é', 'c:0', 'alice', 'EUR', 9, '', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077693420410, 0, 0, 1, false, false, '', 'net,a\,b,é', 'c:12', 'alice', 'EUR', 115792089237316195423570985008687907853269984665640564039457584007913129639935, '', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077691858770, 1798889077698483001, 0, 1, false, false, 'expired', 'default', 'c:2', 'alice', 'EUR', 20, '', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077692493068, 4952489077700695000, 0, 1, false, false, 'leased', 'default', 'c:1', 'carol', 'EUR', 1, '', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077692356931, 4952489077701933000, 0, 1, false, false, 'leased', 'default', 'c:10', 'carol', 'EUR', 2, '', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077692330159, 4952489077703646000, 0, 1, true, false, 'pinned', 'default', 'c:3', 'alice', 'EUR', 50, '', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077691746748, 4952489077705846120, 0, 1, false, false, 'keyed', 'default', 'c:4', 'bob', 'EUR', 10, '', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077692382060, 0, 0, 1, false, true, '', 'default', 'c:5', 'alice', 'EUR', 30, '', 'a court''s order', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077715194329, 0, 0, 1, false, false, '', 'default', 'c:7', 'dave', 'EUR', 40, '', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077692550944, 0, 1798889077714263000, 1, false, false, '', 'default', 'c:6', 'alice', 'EUR', 40, 'settled', '', NULL);
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077715650436, 0, 1798889077714824658, 0, false, false, '', 'default', 'c:8', '', '', 0, 'ahead', '', '                                                                ');
+INSERT INTO public.earmark_token (version, expires, spent_at, origin, pinned, frozen, holder, tms, id, wallet, type, amount, spender, reason, padding) VALUES (1798889077715110644, 4952489077715030281, 0, 2, false, false, 'borrowed', 'default', 'c:9', 'erin', 'EUR', 5, '', '', '                                                                ');
 SELECT pg_catalog.setval('public.earmark_schema_version_id_seq', 3, true);
 ALTER TABLE ONLY public.earmark_record
     ADD CONSTRAINT earmark_record_pkey PRIMARY KEY (name, kind, tms);
