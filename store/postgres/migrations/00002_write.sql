@@ -16,7 +16,7 @@ ALTER TABLE earmark_token ALTER padding SET DEFAULT repeat(' ', 64);
 CREATE FUNCTION earmark_trim(trim_from xid8, OUT trimmed_to xid8) LANGUAGE plpgsql SET lock_timeout = '20ms' AS $$
 DECLARE
     cut_at bigint;
-    kept earmark_change[];
+    kept record;
 BEGIN
     IF NOT pg_try_advisory_xact_lock('earmark_change'::regclass::oid::int, 0) THEN
         RETURN;
@@ -32,9 +32,10 @@ BEGIN
         AND current_setting('default_transaction_isolation') = 'read committed' THEN
         BEGIN
             LOCK earmark_change;
-            kept := ARRAY(SELECT c FROM earmark_change AS c WHERE xid >= trim_from);
+            SELECT array_agg(xid) AS xid, array_agg(at) AS at, array_agg(source) AS source, array_agg(news) AS news
+            INTO kept FROM earmark_change WHERE xid >= trim_from;
             TRUNCATE earmark_change;
-            INSERT INTO earmark_change SELECT * FROM unnest(kept);
+            INSERT INTO earmark_change (xid, at, source, news) SELECT * FROM unnest(kept.xid, kept.at, kept.source, kept.news);
         EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
             NULL; -- a dump holds it
         END;
