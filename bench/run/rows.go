@@ -68,7 +68,6 @@ func storeRows(on backend) []row {
 	list := []row{
 		beside("hot", options{Name: "hot"}, "hot", 32),
 		beside("spread", options{Name: "spread"}, "spread", 32),
-		beside("pay", options{Name: "pay"}, "hot", 32),
 	}
 	if on.name == onPostgres.name {
 		list = append(list,
@@ -77,8 +76,9 @@ func storeRows(on backend) []row {
 			beside("hot, 1 caller", options{Name: "hot", Callers: 1}, "hot", 1),
 		)
 	}
-	large := 3 * *duration // the timing includes most of the exploring of a large wallet
+	large := 3 * *duration // for rows that take one turn, and whose background work comes in waves
 	return append(list,
+		once(beside("pay", options{Name: "pay", Duration: large}, "hot", 32)),
 		once(beside("pay, amounts × 1,000", options{Name: "pay", Scale: 1000, Seed: 7}, "hot", 32)),
 		once(beside("bulk", options{Name: "bulk"}, "", 0)),
 		once(beside("ledger (ceiling 1,280)", options{Name: "ledger", Duration: 3 * *duration}, "", 0)),

@@ -164,14 +164,16 @@ func (r *run) touchWallets(ctx context.Context) error {
 	return group.Wait()
 }
 
-// awaitSteadySize pays until a round leaves the number of tokens within 2% of what it was, or for a minute.
+// awaitSteadySize pays until a round adds 2% to the number of tokens at most and takes none off, or for two minutes.
+// A large wallet shrinks by less than that in a round, but goes on until it is a fiftieth of its size.
 func (r *run) awaitSteadySize(ctx context.Context) error {
 	size := r.wallets * r.tokens
-	for left := time.Minute; left > 0; {
+	each := 1 + size/2/len(r.payers)
+	for left := 2 * time.Minute; left > 0; {
 		round := r.round(left)
-		round.each = 1 + size/2/len(r.payers)
+		round.each = each
 		t, err := round.play(ctx)
-		if err != nil || max(t.growth, -t.growth) <= size/50 {
+		if err != nil || 0 <= t.growth && t.growth <= size/50 {
 			return err
 		}
 		size, left = size+t.growth, left-t.elapsed
