@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/earmark-go/earmark/store"
@@ -101,9 +100,4 @@ func (e Extend) Apply(v *View) (Leased, error) {
 	t.due = max(t.due, expires)
 	v.putTx(t)
 	return Leased{v.describeAll(rows), firstExpiry(rows)}, nil
-}
-
-// pinnedBy returns the ids of the tokens that t has pinned.
-func (v *View) pinnedBy(t *tx) []token.ID {
-	return idsOf(slices.DeleteFunc(v.holding(t), func(row store.Row) bool { return !row.Pinned() }))
 }

@@ -48,13 +48,17 @@ func (l LookUpTxs) Apply(v *View) ([]TxStatus, error) {
 }
 
 func (v *View) status(t *tx) TxStatus {
-	s := TxStatus{Name: t.name, Created: t.created, Wallets: t.Wallets, Ref: t.Ref, Refs: t.refs(), Held: v.holding(t), Settled: t.closed}
+	s := TxStatus{Name: t.name, Created: t.created, Wallets: t.Wallets, Ref: t.Ref, Refs: t.namedRefs(), Held: v.holding(t), Settled: t.closed}
 	s.Displaced = t.PinnedAt != 0 && (len(t.Lost) > 0 || !slices.ContainsFunc(s.Held, func(row store.Row) bool { return row.Pinned() }))
 	if len(t.Lost) > 0 {
 		s.By = t.Lost[0].By
 	}
 	if !t.closed && t.Ref != "" {
-		s.RefInputs = v.refInputs(t)
+		s.RefInputs = map[string][]token.ID{}
+		for _, version := range v.versions(t) {
+			s.RefInputs[version.Ref] = slices.Clone(version.Inputs)
+		}
+		delete(s.RefInputs, "")
 	}
 	s.Inputs = slices.Clone(t.Inputs)
 	for _, id := range t.Outputs {
@@ -63,20 +67,6 @@ func (v *View) status(t *tx) TxStatus {
 		}
 	}
 	return s
-}
-
-func (v *View) refInputs(t *tx) map[string][]token.ID {
-	inputs := map[string][]token.ID{}
-	for _, version := range t.Versions {
-		inputs[version.Ref] = slices.Clone(version.Inputs)
-	}
-	if len(t.Versions) == 0 {
-		inputs[t.Ref] = v.pinnedBy(t)
-		for _, l := range t.Lost {
-			inputs[t.Ref] = append(inputs[t.Ref], l.ID)
-		}
-	}
-	return inputs
 }
 
 // Holder is what a transaction's own record says of it.

@@ -30,10 +30,13 @@ func (p Pin) Apply(v *View) ([]token.Token, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Ref != "" && !t.hasRef(p.Ref) {
+	switch {
+	case p.Ref == "":
+		t.Versions = v.versions(t) // No version is known to spend these inputs.
+	case !t.hasRef(p.Ref):
 		err = p.addVersion(v, t, rows)
-	} else if len(t.Versions) > 0 {
-		t.addInputs(cmp.Or(p.Ref, t.Ref), p.Inputs)
+	case len(t.Versions) > 0:
+		t.setInputs(p.Ref, union(t.Versions[t.versionOf(p.Ref)].Inputs, p.Inputs))
 	}
 	if err != nil {
 		return nil, err
@@ -62,20 +65,20 @@ func (p Pin) addVersion(v *View, t *tx, inputs []store.Row) error {
 		return fmt.Errorf("%w: transaction %q has no ref to replace", token.ErrConflict, p.Tx)
 	case p.Replaces != t.Ref:
 		return fmt.Errorf("%w: transaction %q is pinned with ref %q", token.ErrConflict, p.Tx, t.Ref)
-	case len(t.Versions) == maxVersions:
+	case len(t.Versions) >= maxVersions:
 		return fmt.Errorf("%w: transaction %q has %d refs", token.ErrTooLarge, p.Tx, maxVersions)
-	case p.Replaces != "":
-		if len(t.Versions) == 0 {
-			t.Versions = []version{{t.Ref, v.pinnedBy(t)}}
-		}
+	case t.Ref != "" || t.PinnedAt != 0:
+		t.Versions = v.versions(t)
 		shared := among(p.Inputs)
 		for _, earlier := range t.Versions {
 			if !slices.ContainsFunc(earlier.Inputs, shared) {
-				return fmt.Errorf("%w: ref %q shares no input with %q, so the ledger could accept both", token.ErrConflict, p.Ref, earlier.Ref)
+				return fmt.Errorf("%w: ref %q shares no input with %q, so the ledger could accept both", token.ErrConflict, p.Ref, cmp.Or(earlier.Ref, p.Tx))
 			}
 		}
-		t.Versions = append(slices.Clip(t.Versions), version{p.Ref, p.Inputs})
+		t.setInputs(p.Ref, p.Inputs)
 		t.IDIsRef = t.hasRef(t.name) || t.IDIsRef
+	}
+	if p.Replaces != "" {
 		v.emit(Event{Kind: EventReplace, Tx: t.name, Ref: p.Ref, Reason: "replaces " + p.Replaces}, t.Wallets, inputs)
 	}
 	// Refs and transaction ids share one set of names, so that a settle can take either.
@@ -87,11 +90,4 @@ func (p Pin) addVersion(v *View, t *tx, inputs []store.Row) error {
 	}
 	t.Ref = p.Ref
 	return nil
-}
-
-// addInputs has one of t's several versions need more tokens.
-func (t *tx) addInputs(ref string, ids []token.ID) {
-	t.Versions = slices.Clone(t.Versions)
-	version := &t.Versions[t.versionOf(ref)]
-	version.Inputs = slices.Concat(version.Inputs, slices.DeleteFunc(slices.Clone(ids), among(version.Inputs)))
 }

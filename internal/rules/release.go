@@ -30,24 +30,25 @@ func (r Release) Apply(v *View) (released Released, _ error) {
 	if t.closed || t.void() {
 		return released, nil
 	}
-	if t.IDIsRef && !t.hasRef(r.Tx) && len(r.Inputs) == 0 {
+	if t.IDIsRef && t.Ref != "" && !t.hasRef(r.Tx) && len(r.Inputs) == 0 {
 		r.Force = false // This repeats the release of that one version, and must spare the others.
 	}
-	asked := func(token.ID) bool { return true }
+	named := func(token.ID) bool { return true }
 	if len(r.Inputs) > 0 {
-		asked = among(r.Inputs)
+		named = among(r.Inputs)
 	}
-	event, overrides := Event{Kind: EventForceRelease, Reason: r.Reason, Tx: t.name, Ref: t.Ref}, false
-	// forced says which submitted tokens are given up. The other versions keep theirs, and the unpinned ones.
-	forced := func(id token.ID) bool { return r.Force && asked(id) }
-	if r.Force && t.versionOf(r.Tx) >= 0 {
-		named, unneeded := asked, t.neededOnlyBy(r.Tx)
+	asked, overrides := named, false
+	event := Event{Kind: EventForceRelease, Reason: r.Reason, Tx: t.name, Ref: t.Ref}
+	if r.Force && len(t.Versions) > 1 && t.hasRef(r.Tx) {
+		// The other versions keep their tokens, and so the transaction keeps those that are no version's.
+		unneeded := t.neededOnlyBy(r.Tx)
 		asked = func(id token.ID) bool { return named(id) && unneeded(id) }
 		event.Ref, overrides = r.Tx, len(r.Inputs) == 0
 		if overrides {
 			t.dropVersion(r.Tx)
 		}
 	}
+	forced := func(id token.ID) bool { return r.Force && asked(id) }
 	if lost := slices.DeleteFunc(slices.Clone(t.Lost), func(l loss) bool { return forced(l.ID) }); len(lost) < len(t.Lost) {
 		t.Lost, overrides = lost, true
 	}
@@ -57,7 +58,7 @@ func (r Release) Apply(v *View) (released Released, _ error) {
 		switch {
 		case row.Pinned() && forced(row.ID()):
 			unpinned = append(unpinned, *row)
-		case row.Pinned() && (r.Force && len(r.Inputs) == 0 || asked(row.ID())):
+		case row.Pinned() && named(row.ID()):
 			released.Pinned++
 			return false
 		case !asked(row.ID()):
@@ -68,6 +69,9 @@ func (r Release) Apply(v *View) (released Released, _ error) {
 		released.Released++
 		return true
 	})
+	if overrides || len(unpinned) > 0 {
+		t.dropInputs(forced)
+	}
 	if r.Force && pins == 0 && len(t.Lost) == 0 && t.PinnedAt != 0 {
 		t.Ref, t.Versions, t.IDIsRef, t.PinnedAt, overrides = "", nil, false, 0, true
 	}
@@ -78,26 +82,6 @@ func (r Release) Apply(v *View) (released Released, _ error) {
 		v.putTx(t)
 	}
 	return released, nil
-}
-
-// neededOnlyBy returns a test for being an input of one of t's several versions, and of no other.
-func (t *tx) neededOnlyBy(ref string) func(token.ID) bool {
-	var others []token.ID
-	for _, version := range t.Versions {
-		if version.Ref != ref {
-			others = append(others, version.Inputs...)
-		}
-	}
-	own, shared := among(t.Versions[t.versionOf(ref)].Inputs), among(others)
-	return func(id token.ID) bool { return own(id) && !shared(id) }
-}
-
-func (t *tx) dropVersion(ref string) {
-	t.Versions = slices.DeleteFunc(slices.Clone(t.Versions), func(v version) bool { return v.Ref == ref })
-	t.Ref = t.Versions[len(t.Versions)-1].Ref
-	if len(t.Versions) == 1 {
-		t.Versions = nil
-	}
 }
 
 // Releases is several releases in one step.

@@ -48,18 +48,16 @@ func (r Revert) Apply(v *View) (Reverted, error) {
 // reopen makes t a submitted transaction again, and returns the inputs that are no longer spent. Any of its
 // versions may yet be accepted, so nobody else may have their inputs, except whoever had pinned one before.
 func (r Revert) reopen(v *View, t *tx) (restored []store.Row) {
-	needed, accepted := slices.Clone(t.Inputs), t.Ref
-	for _, version := range t.Versions {
-		needed = append(needed, slices.DeleteFunc(slices.Clone(version.Inputs), among(needed))...)
-		t.Ref = version.Ref
+	listed := slices.ContainsFunc(t.Versions, func(v version) bool { return sameIDs(v.Inputs, t.Inputs) })
+	if t.Ref == "" && !listed {
+		t.Versions = append(slices.Clip(t.Versions), version{Inputs: t.Inputs})
 	}
-	if t.versionOf(accepted) >= 0 {
-		t.addInputs(accepted, t.Inputs)
-	} else if len(t.Versions) > 0 {
-		t.addInputs(t.Ref, slices.DeleteFunc(slices.Clone(t.Inputs), t.needs()))
+	needed := t.Inputs
+	for _, version := range t.Versions {
+		needed = union(needed, version.Inputs)
 	}
 	t.closed, t.due = false, v.now
-	t.record = record{Wallets: t.Wallets, Ref: t.Ref, Versions: t.Versions, IDIsRef: t.IDIsRef, PinnedAt: v.now}
+	t.record = record{Wallets: t.Wallets, Ref: t.latestRef(), Versions: t.Versions, IDIsRef: t.IDIsRef, PinnedAt: v.now}
 
 	var owners byHolder
 	for _, row := range v.tokens(needed) {
@@ -87,15 +85,6 @@ func (r Revert) reopen(v *View, t *tx) (restored []store.Row) {
 	}
 	v.putTx(t)
 	return restored
-}
-
-// needs returns a test for being an input of any of t's several versions.
-func (t *tx) needs() func(token.ID) bool {
-	var ids []token.ID
-	for _, version := range t.Versions {
-		ids = append(ids, version.Inputs...)
-	}
-	return among(ids)
 }
 
 // unspend makes one of t's inputs live again, and returns who is to have it: t, or the transaction that t displaced.

@@ -33,6 +33,7 @@ func (s Settle) Apply(v *View) (Settled, error) {
 	if t.closed {
 		return Settled{}, s.repeat(v, t, outputs)
 	}
+	s.accept(v, t)
 	added, err := Deposit(s.Outputs).Apply(v)
 	if err != nil {
 		return Settled{}, err
@@ -60,7 +61,7 @@ func (s Settle) Apply(v *View) (Settled, error) {
 	v.free(t, func(*store.Row, *request) bool { return true })
 
 	t.closed, t.due = true, v.now
-	t.record = record{Wallets: t.Wallets, Ref: s.acceptedRef(t), Versions: t.Versions, IDIsRef: t.IDIsRef, Inputs: s.Inputs, Outputs: outputs}
+	t.record = record{Wallets: t.Wallets, Ref: t.Ref, Versions: t.Versions, IDIsRef: t.IDIsRef, Inputs: s.Inputs, Outputs: outputs}
 	v.putTx(t)
 	return Settled{len(s.Inputs), added, holders.names}, nil
 }
@@ -75,13 +76,11 @@ func (s Settle) find(v *View, inputs []store.Row) *tx {
 	t := v.resolve(s.Tx)
 	switch {
 	case t.name == s.Tx || t.hasRef(s.Tx):
-	case t.RefOf != "" || len(t.refs()) > 0 || t.closed && !sameIDs(t.Inputs, s.Inputs):
+	case t.RefOf != "" || len(t.namedRefs()) > 0 || t.closed && !sameIDs(t.Inputs, s.Inputs):
 		return &tx{name: s.Tx}
 	case t.closed:
-		t.Ref = s.Tx // It was settled by its id, and a revert may come by this ref.
+		t.accept(s.Tx, t.Inputs) // It was settled by its id, and a revert may come by this ref.
 		v.putTx(t)
-	default:
-		t.Ref = s.Tx
 	}
 	return t
 }
@@ -100,22 +99,32 @@ func (s Settle) repeat(v *View, t *tx, outputs []token.ID) error {
 	return nil
 }
 
-// acceptedRef returns the ref of the version that the ledger accepted, or nothing if the settle does not tell.
-func (s Settle) acceptedRef(t *tx) string {
-	switch {
-	case len(t.Versions) == 0:
-		return t.Ref
-	case t.hasRef(s.Tx):
-		return s.Tx
+// accept notes the version that the ledger accepted. A settle by the transaction's id may be of any, even of one
+// that was never pinned, so it is a ref's only if its outputs or inputs show that.
+func (s Settle) accept(v *View, t *tx) {
+	ref := s.Tx
+	if s.Tx == t.name && (t.Ref != s.Tx || len(t.Versions) > 0) {
+		t.Versions = v.versions(t)
+		ref = s.evidentRef(t)
 	}
+	t.accept(ref, s.Inputs)
+}
+
+func (s Settle) evidentRef(t *tx) string {
 	for _, output := range s.Outputs {
 		if t.hasRef(output.ID.TxId) {
 			return output.ID.TxId
 		}
 	}
+	if len(t.Versions) == 1 && len(without(s.Inputs, t.Versions[0].Inputs)) == 0 {
+		return t.Versions[0].Ref
+	}
 	fits := slices.DeleteFunc(slices.Clone(t.Versions), func(v version) bool { return !sameIDs(v.Inputs, s.Inputs) })
-	if len(fits) == 1 {
+	switch {
+	case len(fits) == 1:
 		return fits[0].Ref
+	case slices.ContainsFunc(fits, func(v version) bool { return v.Ref == s.Tx }):
+		return s.Tx
 	}
 	return ""
 }

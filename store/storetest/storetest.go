@@ -59,6 +59,7 @@ func Run(t *testing.T, backend Backend) {
 		{"Limits", limitTests},
 		{"Change", changeTests},
 		{"Replace", replaceTests},
+		{"Versions", versionTests},
 		{"Displace", displaceTests},
 		{"Fees", feeTests},
 		{"Many", manyTests},

@@ -141,8 +141,8 @@ func (p *player) choose() call {
 	case p.last.tx != 0 && !p.oneIn(4):
 		c.tx, c.inputs = p.last.tx, p.last.inputs
 	}
-	// Odd transactions pin with a ref, and are settled only by one.
-	job, hasRefs, ref := c.tx, c.tx%2 == 1, p.recentRef(c.tx)
+	// Only odd transactions pin with a ref.
+	hasRefs, ref := c.tx%2 == 1, p.recentRef(c.tx)
 	if n >= 55 && ref != 0 && p.oneIn(2) {
 		c.tx = ref
 	}
@@ -166,12 +166,10 @@ func (p *player) choose() call {
 	case n < 60 && hasRefs && ref == 0:
 		return p.pin(c)
 	case n < 60:
-		c.verb, c.tx, c.outputs, c.allowUnknown = doSettle, max(job, ref), p.some(2)&^c.inputs, p.oneIn(3)
+		c.verb, c.outputs, c.allowUnknown = doSettle, p.some(2)&^c.inputs, p.oneIn(3)
 	case n < 74:
 		c.verb, c.force = doRelease, !p.oneIn(3)
-		if c.force || p.oneIn(2) {
-			c.inputs = 0
-		}
+		c.inputs = []set{0, 0, 0, c.inputs, c.inputs & p.some(6)}[p.rng.IntN(5)]
 	case n < 77 && p.settled.tx != 0:
 		return call{verb: doRevert, tx: p.settled.tx}
 	case n < 81:
@@ -202,8 +200,14 @@ func (p *player) followUp() (none call) {
 	case c.ref != 0 && p.oneIn(2):
 		return p.bump()
 	case c.verb == doPin || c.verb == doReplace:
-		spender := []int{2 + 2*p.rng.IntN(txs/2), cmp.Or(p.recentRef(c.tx), c.tx)}[p.rng.IntN(2)]
-		return call{verb: doSettle, tx: spender, inputs: cmp.Or(c.inputs&p.some(6), c.inputs)}
+		spender := []int{2 + 2*p.rng.IntN(txs/2), cmp.Or(p.recentRef(c.tx), c.tx), c.tx}[p.rng.IntN(3)]
+		inputs := cmp.Or(c.inputs&p.some(6), c.inputs)
+		if p.oneIn(3) {
+			inputs |= p.some(1)
+		}
+		return call{verb: doSettle, tx: spender, inputs: inputs}
+	case c.verb == doRevert && r.counts[1] > 0 && p.pinned.tx != 0:
+		return p.bump()
 	case c.verb == doSettle && r.displaced != 0:
 		return call{verb: doTx, tx: slices.Collect(r.displaced.all())[0]}
 	case c.verb == doSettle && p.oneIn(2):
@@ -235,7 +239,7 @@ func (p *player) claim(c call) call {
 // pin takes a ref that has never been pinned, so that a name is never two things at once.
 func (p *player) pin(c call) call {
 	switch {
-	case c.tx%2 == 0:
+	case c.tx%2 == 0, p.oneIn(8):
 		c.verb = doPin
 	case len(p.unused) == 0:
 		c.verb = doTx
@@ -254,7 +258,10 @@ func (p *player) bump() call {
 	if p.last.tx == c.tx {
 		c.inputs |= p.last.inputs
 	}
-	if c.verb == doPin {
+	if others := p.settled.inputs &^ p.pinned.inputs; others != 0 && p.previous.verb == doRevert {
+		c.inputs = others
+	}
+	if c.ref != 0 {
 		c.verb, c.replaces = doReplace, p.recentRef(c.tx)
 	}
 	return c

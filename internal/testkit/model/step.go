@@ -1,6 +1,11 @@
 package model
 
-import "github.com/earmark-go/earmark"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/earmark-go/earmark"
+)
 
 // refusals says which errors a call has earned. If it has earned several, any of them will do.
 type refusals map[outcome]bool
@@ -78,16 +83,11 @@ func (w *world) apply(c call) (r reply, earned refusals) {
 }
 
 func (w *world) pin(c call) (r reply, earned refusals) {
-	latest, disjoint := w.latest(c.tx), false
-	if w.versions(c.tx).len() == 1 { // A lone version needs all that is pinned.
-		w.refs[latest].inputs = w.heldBy(c.tx) & w.pinned()
-	}
-	for ref := range w.versions(c.tx).all() {
-		disjoint = disjoint || w.refs[ref].inputs&c.inputs == 0
-	}
+	latest := w.latest(c.tx)
+	disjoint := slices.ContainsFunc(w.spends(c.tx), func(inputs set) bool { return inputs&c.inputs == 0 })
 	t, unheld := &w.txs[c.tx], c.inputs&^(w.heldBy(c.tx)&w.deposited()) != 0
 	earned = refusals{
-		conflict:  t.closed() || c.inputs&w.frozen() != 0 || c.replaces != latest || disjoint,
+		conflict:  t.closed() || c.inputs&w.frozen() != 0 || c.ref != 0 && (c.replaces != latest || disjoint),
 		leaseLost: unheld,
 	}
 	for i := range c.inputs.all() {
@@ -100,32 +100,32 @@ func (w *world) pin(c call) (r reply, earned refusals) {
 }
 
 func (w *world) release(c call) (r reply) {
-	job := w.named(c.tx)
-	t, freed := &w.txs[job], w.heldBy(job)
-	if c.inputs != 0 {
-		freed &= c.inputs
-	}
+	job, asked := w.named(c.tx), cmp.Or(c.inputs, every)
+	t, pins := &w.txs[job], w.heldBy(job)&w.pinned()&asked
 	switch {
 	case t.settled:
+		return r
 	case !c.force:
-		r.counts[1] = (freed & w.pinned()).len()
-		freed &^= w.pinned()
-	case job != c.tx && w.versions(job).len() > 1:
-		w.refs[c.tx].rank = 0
-		unneeded := w.refs[c.tx].inputs &^ w.needed(job)
-		r.counts[1] = (freed & w.pinned() &^ unneeded).len()
-		freed &= unneeded
-		t.lost &^= unneeded
-	default:
-		t.lost = 0
+		asked &^= pins | t.lost
+	case job != c.tx && len(w.spends(job)) > 1:
+		asked &= w.refs[c.tx].inputs &^ w.needed(job, 2)
+		if c.inputs == 0 {
+			w.refs[c.tx].rank = 0
+		}
 	}
+	if asked&(pins|t.lost) != 0 {
+		w.disown(job, asked)
+	}
+	freed := w.heldBy(job) & asked
+	t.lost &^= asked
 	w.free(freed)
 	if c.force && !t.closed() && w.heldBy(job)&w.pinned() == 0 {
 		for ref := range w.versions(job).all() {
 			w.refs[ref].rank = 0
 		}
+		t.unnamed = ""
 	}
-	r.counts[0] = freed.len()
+	r.counts[0], r.counts[1] = freed.len(), (pins &^ freed).len()
 	return r
 }
 
@@ -141,15 +141,15 @@ func (w *world) settle(c call) (r reply, earned refusals) {
 	job := w.named(c.tx)
 	if v := &w.refs[c.tx]; v.job != 0 && v.rank == 0 {
 		// The ledger has accepted a version that was given up. It is the job's unless that was sent anew.
-		if w.versions(v.job) == 0 {
-			job, v.rank = v.job, 1
+		if t := &w.txs[v.job]; w.versions(v.job) == 0 && (!t.settled || t.inputs == c.inputs) {
+			job, v.rank, v.inputs, t.accepted = v.job, 1, c.inputs, c.tx
 		} else {
 			*v = version{}
 		}
 	}
 	t, own := &w.txs[job], w.heldBy(job)
 	if t.settled {
-		return r, refusals{conflict: t.settledAs != c.tx || t.inputs != c.inputs || t.outputs != c.outputs}
+		return r, refusals{conflict: c.tx != job && c.tx != cmp.Or(t.accepted, c.tx) || t.inputs != c.inputs || t.outputs != c.outputs}
 	}
 	earned = refusals{conflict: c.inputs&w.spent() != 0, invalid: !c.allowUnknown && c.inputs&^w.deposited()&^own != 0}
 	r.counts[0], r.counts[1], r.displaced = c.inputs.len(), w.deposit(c.outputs), w.holdersOf(c.inputs&^own)
@@ -161,9 +161,27 @@ func (w *world) settle(c call) (r reply, earned refusals) {
 		w.coins[i].spender = job
 	}
 	w.setLease(c.inputs, lease{})
-	*t = tx{settled: true, settledAs: c.tx, inputs: c.inputs, outputs: c.outputs}
+	*t = tx{settled: true, accepted: w.accepted(job, c), unnamed: t.unnamed, inputs: c.inputs, outputs: c.outputs}
+	if t.accepted != 0 {
+		w.refs[t.accepted].inputs = c.inputs
+	}
 	w.free(own &^ c.inputs)
 	return r, earned
+}
+
+// accepted returns the ref that a settle names or, by its inputs, points to. It is zero if there is none.
+func (w *world) accepted(job int, c call) int {
+	if c.tx != job {
+		return c.tx
+	}
+	all := w.spends(job)
+	fits := func(inputs set) bool { return inputs == c.inputs || len(all) == 1 && c.inputs&^inputs == 0 }
+	for ref := range w.versions(job).all() {
+		if fits(w.refs[ref].inputs) && len(slices.DeleteFunc(w.spends(job), func(inputs set) bool { return !fits(inputs) })) == 1 {
+			return ref
+		}
+	}
+	return 0
 }
 
 func (w *world) revert(c call) (r reply, earned refusals) {
@@ -184,17 +202,12 @@ func (w *world) revert(c call) (r reply, earned refusals) {
 
 // unsettle pins what any of a job's versions needs, except that earlier pins and others' spends come first.
 func (w *world) unsettle(job int) {
-	needed := w.txs[job].inputs
-	if w.versions(job).len() > 1 {
-		if accepted := w.txs[job].settledAs; accepted != job {
-			w.refs[accepted].inputs |= needed
-		} else {
-			w.refs[w.latest(job)].inputs |= needed &^ w.needed(job)
-		}
-		needed = w.needed(job)
+	t := &w.txs[job]
+	if !slices.Contains(w.spends(job), t.inputs) {
+		t.unnamed += string(rune(t.inputs))
 	}
-	w.txs[job] = tx{}
-	for i := range needed.all() {
+	*t = tx{unnamed: t.unnamed}
+	for i := range w.needed(job, 1).all() {
 		k := &w.coins[i]
 		switch {
 		case k.spender == job && w.txs[k.displaced].lost.has(i):

@@ -33,8 +33,10 @@ type lease struct {
 type tx struct {
 	settled         bool
 	inputs, outputs set
-	// settledAs is the name that the settle gave.
-	settledAs int
+	// accepted is the ref that it was settled as, or zero if that is not known.
+	accepted int
+	// unnamed has a rune for each version that is known only from a reverted settle: the set of its inputs.
+	unnamed string
 	// lost are the coins that it has submitted and others have.
 	lost set
 	// keyed is what the last keyed claim took, and request what it asked.
@@ -47,7 +49,7 @@ type request struct {
 	ask
 }
 
-// version is what a ref was pinned with. Its job is zero if the name is not a ref.
+// version is what a ref is known to spend. Its job is zero if the name is not a ref.
 type version struct {
 	job    int
 	inputs set
@@ -159,12 +161,33 @@ func (w *world) latest(job int) (latest int) {
 	return latest
 }
 
-// needed returns the inputs of a job's live refs.
-func (w *world) needed(job int) (s set) {
+// spends returns the inputs of each of a job's live versions, with a ref or without.
+func (w *world) spends(job int) (all []set) {
 	for ref := range w.versions(job).all() {
-		s |= w.refs[ref].inputs
+		all = append(all, w.refs[ref].inputs)
+	}
+	for _, inputs := range w.txs[job].unnamed {
+		all = append(all, set(inputs))
+	}
+	return all
+}
+
+// needed returns the coins that at least so many of a job's live versions spend.
+func (w *world) needed(job, least int) (s set) {
+	for i := range every.all() {
+		if len(slices.DeleteFunc(w.spends(job), func(inputs set) bool { return !inputs.has(i) })) >= least {
+			s |= setOf(i)
+		}
 	}
 	return s
+}
+
+// disown has none of a job's versions spend some coins.
+func (w *world) disown(job int, s set) {
+	for ref := range w.versions(job).all() {
+		w.refs[ref].inputs &^= s
+	}
+	w.txs[job].unnamed = strings.Map(func(inputs rune) rune { return inputs &^ rune(s) }, w.txs[job].unnamed)
 }
 
 // named returns the transaction that a name stands for. A ref that was given up stands for none.
