@@ -108,6 +108,16 @@ func checkKeys(mapping *yaml.Node) error {
 
 func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
 
+// Sections returns the names at the top level of the file.
+func (f *File) Sections() []string {
+	if f == nil {
+		return nil
+	}
+	var sections map[string]yaml.Node
+	_ = f.root.Decode(&sections) // UnmarshalKey reports a file that is not a mapping.
+	return slices.Sorted(maps.Keys(sections))
+}
+
 // UnmarshalKey implements Provider. A struct's fields match keys by name or mapstructure tag, in any
 // letter case, and any other key is an error. Where into has no type for a value, it gets the text.
 func (f *File) UnmarshalKey(key string, into any) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/earmark-go/earmark"
 	"github.com/earmark-go/earmark/cmd/earmark/internal/httpapi"
@@ -62,6 +63,10 @@ func (a *app) configure(g globals) (err error) {
 	if err := file.UnmarshalKey("earmark", &a.section); err != nil {
 		return err
 	}
+	// Settings at the top level would be ignored, and leave the command unmetered or on another store.
+	if sections := file.Sections(); len(sections) > 0 && !slices.ContainsFunc(sections, isOurs) {
+		return invalid("%s has none of Earmark's settings, which belong under token.selector and earmark", g.Config)
+	}
 	url := cmp.Or(a.section.Store, defaultStore)
 	if g.Store != nil { // Even if empty: a script's unset variable must not lead to another store.
 		url = *g.Store
@@ -69,6 +74,10 @@ func (a *app) configure(g globals) (err error) {
 	a.given, a.tms = g, g.TMS
 	a.location, err = parseLocation(url)
 	return err
+}
+
+func isOurs(section string) bool {
+	return strings.EqualFold(section, "token") || strings.EqualFold(section, "earmark")
 }
 
 // own has c closed when the command ends, before whatever was opened earlier.
@@ -117,7 +126,7 @@ func lookUp[Q, R any](a *app, op func(earmark.Operations, context.Context, Q) (R
 
 func (a *app) noteIfEmpty() {
 	if a.absent {
-		a.note("there is no database at %s yet, so TMS %q is empty; earmark deposit makes one", a.location, a.tms)
+		a.note("there is no store at %s yet, so TMS %q is empty; earmark deposit makes one", a.location, a.tms)
 	} else if page, err := a.ops.Tokens(a.ctx, earmark.TokensRequest{TMS: a.tms, Limit: 1}); err == nil && len(page.Tokens) == 0 {
 		a.note("TMS %q is empty in %s", a.tms, a.location)
 	}

@@ -75,7 +75,7 @@ func (a *app) followEvents(r earmark.EventsRequest, limit int) error {
 		return err
 	}
 	if a.absent {
-		return invalid("there is no database at %s to follow", a.location)
+		return invalid("there is no store at %s to follow", a.location)
 	}
 	t := a.table(eventHeader...)
 	for answered := false; limit > 0; answered = true {

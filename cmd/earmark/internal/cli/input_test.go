@@ -36,7 +36,7 @@ func TestMistakesAreNamedAndCreateNothing(t *testing.T) {
 		"sweep alice EUR --fee-rate 1 --script p2": "p2wpkh",
 		"sweep alice EUR --below 0":                "--below",
 		"events --follow --newest":                 "--newest",
-		"events --follow":                          "no database",
+		"events --follow":                          "no store",
 		"block -":                                  "standard input",
 		"completion csh":                           "bash",
 		"select alice 1.5 EUR":                     "1.5",
@@ -79,12 +79,22 @@ func TestLookUpsCreateNothingAndSayWhatIsEmpty(t *testing.T) {
 			}
 		}
 		s := on(t, store)
-		lookUp(s, "there is no database")
-		lookUp(s, "there is no database")
+		lookUp(s, "there is no store")
+		lookUp(s, "there is no store")
 		s.with(sample).ok("deposit -")
 		lookUp(on(t, store, "--tms", "net,chan,ns"), `TMS "net,chan,ns" is empty`)
 		require.Empty(t, s.exits(0, "balance nobody").stderr)
 	})
+}
+
+func TestAConfigurationWithNoneOfOurSectionsIsRefused(t *testing.T) {
+	s := on(t, "memory:")
+	for _, misplaced := range []string{"rateLimit: 2", "store: sqlite:other.db", "selector: {rateLimit: 2}"} {
+		require.Contains(t, s.exits(2, "balance --config", write(t, misplaced)).stderr, "token.selector", misplaced)
+	}
+	for _, valid := range []string{"", "# all defaults", "logging: {}\nToken: {enabled: true}", "earmark:"} {
+		s.ok("balance --config", write(t, valid))
+	}
 }
 
 func TestFlagsBeatVariablesBeatTheFile(t *testing.T) {
