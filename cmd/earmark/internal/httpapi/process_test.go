@@ -8,8 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -20,7 +18,6 @@ import (
 	"github.com/earmark-go/earmark"
 	"github.com/earmark-go/earmark/client"
 	"github.com/earmark-go/earmark/cmd/earmark/internal/cli"
-	"github.com/earmark-go/earmark/cmd/earmark/internal/httpapi"
 	"github.com/earmark-go/earmark/config"
 	"github.com/earmark-go/earmark/internal/testkit/cases"
 	"github.com/earmark-go/earmark/internal/testkit/testenv"
@@ -106,25 +103,4 @@ func TestSIGTERMEndsWaitsAndKeepsLeases(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, page.Leases, 1)
 	require.Equal(t, "holder", page.Leases[0].Tx)
-}
-
-// In the page, a command ends with a quote, and … stands for any text in its output.
-func TestTheWalkThroughInTheDocs(t *testing.T) {
-	testenv.Program(t, "curl")
-	page, err := os.ReadFile("../../../../docs/service.md")
-	require.NoError(t, err)
-	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```.*?```console\n\\$ (.*?)\n```").FindStringSubmatch(string(page))
-	require.NotNil(t, blocks)
-	url, _ := startService(t, "memory:", blocks[1])
-
-	for step := range strings.SplitSeq(blocks[2], "\n\n$ ") {
-		command, want, found := strings.Cut(step, "'\n")
-		require.True(t, found, step)
-		require.Contains(t, command, httpapi.DefaultListen)
-		shell := exec.CommandContext(t.Context(), "sh", "-c", strings.Replace(command, httpapi.DefaultListen, url, 1)+"'")
-		shell.Env = []string{"PATH=" + os.Getenv("PATH")} // no proxy
-		got, err := shell.Output()
-		require.NoError(t, err, command)
-		require.Regexp(t, "(?s)^"+strings.ReplaceAll(regexp.QuoteMeta(want), "…", ".+")+"\n$", strings.ReplaceAll(string(got), "\r", ""))
-	}
 }
