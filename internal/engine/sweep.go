@@ -66,7 +66,7 @@ func (s *sweep) try(ctx context.Context) (none rules.Claimed, _ error) {
 	}
 	count, fee, refusal := pick.Sweep(s.want, amountsOf(rows))
 	if refusal.Verdict != nil {
-		return none, s.explain(ctx, refusal.Verdict)
+		return none, s.explain(ctx, refusal.Verdict, &tx)
 	}
 	c := s.claim
 	c.ID, c.Parts = s.Source.ClaimID(), []rules.Part{{Picks: rows[:count], Fee: fee}}
@@ -74,10 +74,12 @@ func (s *sweep) try(ctx context.Context) (none rules.Claimed, _ error) {
 }
 
 // explain tells a wallet that has nothing to sweep from one whose tokens others hold.
-func (s *sweep) explain(ctx context.Context, verdict error) error {
+func (s *sweep) explain(ctx context.Context, verdict error, before *rules.Claimed) error {
 	if !errors.Is(verdict, token.SelectorInsufficientFunds) {
 		return s.refuse(verdict)
 	}
+	var held ownTokens
+	held.update(s.Source, before)
 	// The transaction's own tokens take up places in the page, and it may have more by now than it had.
 	for spare := s.claim.MaxInputs - s.want.MaxInputs; ; {
 		rows, err := s.smallest(ctx, 0, spare)
@@ -86,11 +88,22 @@ func (s *sweep) explain(ctx context.Context, verdict error) error {
 		}
 		read, now := len(rows), s.Source.Now()
 		rows = slices.DeleteFunc(rows, func(row *store.Row) bool { return row.Holder == s.claim.Tx && row.Held(now) })
-		if own := read - len(rows); own > spare {
+		own := read - len(rows)
+		if own > spare {
 			spare = 2 * own
 			continue
 		}
 		_, _, refusal := pick.Sweep(s.want, amountsOf(rows))
+		if own > 0 && errors.Is(refusal.Verdict, token.SelectorInsufficientFunds) {
+			after, err := s.Source.Claim(ctx, s.key.TMS, &s.claim)
+			if err != nil {
+				return err
+			}
+			stood := held.update(s.Source, &after)
+			if !stood {
+				refusal.Verdict = nil
+			}
+		}
 		return s.refuse(cmp.Or(refusal.Verdict, token.SelectorSufficientButLockedFunds))
 	}
 }

@@ -17,8 +17,6 @@ const (
 	lastLook = 100 * time.Millisecond
 	// patience is how long a request waits for its first verdict, even if it may not wait for funds.
 	patience = 30 * time.Second
-	// undoWindow is how long after it was made a claim whose caller gave up may still be undone.
-	undoWindow = 2 * time.Second
 )
 
 var errSlow = fmt.Errorf("%w: it did not answer in time", token.ErrUnavailable)
@@ -48,14 +46,17 @@ func (s *selection) join(p *part) {
 // await alternates between asking for a verdict and sleeping, until the part is served or refused.
 func (s *selection) await(ctx context.Context, i int) (none rules.Claimed, _ error) {
 	p := &s.parts[i]
-	var unfollow func()
+	var (
+		unfollow func()
+		own      ownTokens
+	)
 	for {
 		served, stale := p.wallet.Check(p.ticket)
 		if served {
 			return none, nil
 		}
 		if stale || s.late() {
-			outcome, err := s.judge(ctx, i)
+			outcome, err := s.judge(ctx, i, &own)
 			if err != nil || outcome.leaves {
 				return outcome.repeat, err
 			}
@@ -78,7 +79,7 @@ type judgement struct {
 }
 
 // judge gets a part a verdict, and refuses the request unless that leaves something to wait for.
-func (s *selection) judge(ctx context.Context, i int) (judgement, error) {
+func (s *selection) judge(ctx context.Context, i int, own *ownTokens) (judgement, error) {
 	p, leave := &s.parts[i], judgement{leaves: true}
 	limit := time.Now().Add(max(patience, time.Until(s.deadline)))
 	if p.verdict != nil {
@@ -96,7 +97,7 @@ func (s *selection) judge(ctx context.Context, i int) (judgement, error) {
 	// verdict's read, so it sees every claim that the read saw.
 	tx, err := s.Source.Claim(ctx, s.request.TMS, &s.claim)
 	if err != nil || tx.Repeat {
-		return judgement{true, tx}, err
+		return judgement{leaves: true, repeat: tx}, err
 	}
 	if tx.Holds > 0 {
 		p.wallet.Pass(p.ticket)
@@ -108,7 +109,7 @@ func (s *selection) judge(ctx context.Context, i int) (judgement, error) {
 		return leave, nil
 	}
 	if !verdict.Locked() {
-		return s.refuseForGood(ctx, i, verdict, &tx)
+		return s.refuseForGood(ctx, i, verdict, own, &tx)
 	}
 
 	if until, due := p.wallet.Announce(time.Until(s.deadline)); due {
@@ -131,7 +132,7 @@ func (s *selection) judge(ctx context.Context, i int) (judgement, error) {
 }
 
 // refuseForGood refuses a request that waiting for others would not help. There are two exceptions.
-func (s *selection) refuseForGood(ctx context.Context, i int, verdict wallet.Verdict, tx *rules.Claimed) (judgement, error) {
+func (s *selection) refuseForGood(ctx context.Context, i int, verdict wallet.Verdict, own *ownTokens, tx *rules.Claimed) (judgement, error) {
 	p, leave := &s.parts[i], judgement{leaves: true}
 	// The other parts may have taken more inputs than they need.
 	if len(s.parts) > 1 && errors.Is(verdict.Err, token.ErrTooManyInputs) {
@@ -140,22 +141,27 @@ func (s *selection) refuseForGood(ctx context.Context, i int, verdict wallet.Ver
 			return leave, err
 		}
 	}
-	// The transaction's own tokens may be those of a call that was given up, and are then about to be free.
-	// If they have gone since the verdict's read, that is what happened.
-	age := time.Duration(s.Source.Now() - tx.ClaimedAt)
-	inDoubt := tx.Holds == 0 || age < undoWindow && !s.Source.Delivered(tx.LastClaim) && !s.late()
-	hopeless := errors.Is(verdict.Err, token.SelectorInsufficientFunds) && verdict.Most.Add(verdict.Own).Cmp(p.want.Amount) < 0
-	if verdict.Own.IsZero() || hopeless || s.doubted || !inDoubt {
+	short := errors.Is(verdict.Err, token.SelectorInsufficientFunds)
+	if verdict.Own.IsZero() || short && verdict.Most.Add(verdict.Own).Cmp(p.want.Amount) < 0 {
 		return leave, s.refuse(i, verdict)
 	}
-	s.doubted = true
-	until := time.Now().Add(min(undoWindow-max(age, 0), time.Until(s.deadline)))
-	defer s.Source.Follow(p.wallet.Key)()
-	for tx.Holds > 0 && time.Now().Before(until) && !p.wallet.Served(p.ticket) {
-		if err := s.sleep(ctx, p.ticket.Wake, until); err != nil {
+	changed := own.stands
+	stood := own.update(s.Source, tx)
+	switch {
+	case stood:
+		return leave, s.refuse(i, verdict)
+	case s.late() && (!own.stands || s.doubted):
+		if short {
+			verdict.Err, verdict.Most = token.SelectorSufficientButLockedFunds, verdict.Free
+		}
+		return leave, s.refuse(i, verdict)
+	case !own.stands:
+		defer s.Source.Follow(p.wallet.Key)()
+		if err := s.sleep(ctx, p.ticket.Wake, time.Now().Add(min(own.doubt, time.Until(s.deadline)))); err != nil {
 			return leave, err
 		}
 	}
+	s.doubted = changed
 	p.wallet.Doubt(p.ticket)
 	return judgement{}, nil
 }

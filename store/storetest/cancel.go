@@ -19,7 +19,10 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-var cancelTests = []test{cancelAtEveryPoint, cancelAmongOthers, stalledStore, failingStore, retryWaitsForUndo, retryAfterSlowWrite}
+var cancelTests = []test{
+	cancelAtEveryPoint, cancelAmongOthers, stalledStore, failingStore, retryWaitsForUndo, retryAfterSlowWrite, hastyRetryIsLocked,
+	undoLandsAfterTheRead,
+}
 
 // fuse cancels a request at the nth point that it passes. There is one on each side of each call to the store.
 type fuse struct {
@@ -239,4 +242,59 @@ func retryAfterSlowWrite(t *testing.T, db Database) {
 			f.Release("a")
 		}
 	}
+}
+
+// giveUp has replica 0 make a claim of a's whose caller leaves, and holds up its undo until the result is called.
+// Replica 0 commits nothing else meanwhile.
+func (f *fixture) giveUp(amount uint64) (undo func()) {
+	ctx, cancel := context.WithCancel(f.t.Context())
+	proceed, undone := make(chan struct{}), make(chan struct{})
+	var commits atomic.Int64
+	f.spy(0).aroundWrites(func(_ context.Context, next func() error) error {
+		switch commits.Add(1) {
+		case 1:
+			defer time.Sleep(time.Millisecond) // so that the caller is gone before the reply
+			defer cancel()
+		case 2:
+			<-proceed
+			defer close(undone)
+		}
+		return next()
+	})
+	require.ErrorIs(f.t, errorOf(f.On(0).Select(ctx, pay("a", amount))), context.Canceled)
+	undo = sync.OnceFunc(func() {
+		close(proceed)
+		<-undone
+		time.Sleep(time.Millisecond)
+	})
+	f.t.Cleanup(undo)
+	return undo
+}
+
+func hastyRetryIsLocked(t *testing.T, db Database) {
+	f := start(t, db)
+	f.Fund(100)
+	undo := f.giveUp(100)
+	for replica := range 2 {
+		require.Equal(t, "0", f.Refused(replica, payNow("a", 100), locked))
+		f.Refused(replica, cases.Within(undoTime/10, pay("a", 100)), locked)
+		require.ErrorIs(t, errorOf(f.On(replica).Sweep(t.Context(), sweepAll("a"))), locked)
+		f.Refused(replica, payNow("a", 101), insufficient)
+	}
+	undo()
+	f.Select(1, payNow("a", 100))
+}
+
+// undoLandsAfterTheRead frees the tokens between the read that counts them as the transaction's and the refusal.
+func undoLandsAfterTheRead(t *testing.T, db Database) {
+	f := start(t, db)
+	tokens := f.Fund(100)
+	f.Hold("a", time.Hour, f.Deposit(f.Mint("bob", 1))...)
+	undo := f.giveUp(100)
+	f.Advance(undoTime)
+	f.spy(1).onScan = func(_ context.Context, _ store.Query, next func() error) error {
+		defer undo()
+		return next()
+	}
+	require.Equal(t, tokens, f.Select(1, payNow("a", 100)).Tokens)
 }

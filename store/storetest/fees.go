@@ -52,6 +52,7 @@ func feeVerdictsAreAfterFees(t *testing.T, db Database) {
 	f.Hold("holder", 0, tokens[5])
 	f.gets(0, payFee("a", 290), "ok")
 	require.Equal(t, "290", f.Refused(1, payFee("a", 291), locked))
+	f.Advance(undoTime)
 	require.Equal(t, "290", f.Refused(1, payFee("holder", 291), insufficient))
 	require.Equal(t, "690", f.Refused(2, payFee("a", 691), insufficient))
 	require.Equal(t, "590", f.Refused(0, cases.Capped(2, payFee("a", 591)), token.ErrTooManyInputs))

@@ -2,7 +2,7 @@ package model
 
 // claims judges a select, a select of several parts or a sweep, and leaves the choice of tokens open.
 // "Locked" need only be true of the funds: a request may also get it because another in its replica was
-// about to claim them.
+// about to claim them, or because its transaction's own might have been about to be free.
 func (w *world) claims(c call, got reply) bool {
 	t, asked := &w.txs[c.tx], request{c.verb, c.ask}
 	room := c.maxInputs - w.heldBy(c.tx).len()
@@ -18,7 +18,8 @@ func (w *world) claims(c call, got reply) bool {
 		}
 		return fewest > room
 	case locked:
-		return c.anyPartFits(usable, room)
+		own := w.heldBy(c.tx) &^ w.frozen()
+		return c.anyPartFits(usable, room) || own != 0 && c.anyPartFits(usable|own, coins)
 	}
 
 	earlier := w.where(func(k coin) bool { return k.holder == c.tx && k.keyed })
