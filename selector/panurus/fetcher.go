@@ -3,10 +3,11 @@ package panurus
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"fmt"
-	"math/bits"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,11 +15,7 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-const (
-	spendable = "owner = true AND spendable = true AND is_deleted = false"
-	// maxIDs is the most ids in one statement.
-	maxIDs = 256
-)
+const spendable = "owner = true AND spendable = true AND is_deleted = false"
 
 // Panurus creates its tables without quotes, so their names are plain identifiers.
 var tableName = regexp.MustCompile(`^([A-Za-z_]\w*\.)?[A-Za-z_]\w*$`)
@@ -60,48 +57,58 @@ func (f *Fetcher) List(ctx context.Context, wallet string, typ token.Type) ([]to
 	if wallet == "" {
 		owned = "(owner_wallet_id = $1 OR owner_wallet_id IS NULL)"
 	}
-	return f.tokens(ctx, "", owned+" AND token_type = $2 AND "+spendable, wallet, string(typ))
+	return f.tokens(ctx, owned+" AND token_type = $2 AND "+spendable, wallet, string(typ))
 }
 
 // Unspent implements token.Fetcher.
-func (f *Fetcher) Unspent(ctx context.Context, ids []token.ID) (unspent []token.ID, _ error) {
-	for some := range slices.Chunk(ids, maxIDs) {
-		live, spent, err := f.split(ctx, some)
-		if err == nil && len(spent) > 0 {
-			err = f.reportOutputs(ctx, spent)
-		}
-		if err != nil {
-			return nil, err
-		}
-		unspent = append(unspent, live...)
+func (f *Fetcher) Unspent(ctx context.Context, ids []token.ID) ([]token.ID, error) {
+	unspent, spenders, err := f.check(ctx, ids)
+	if err == nil && len(spenders) > 0 {
+		err = f.reportOutputs(ctx, spenders)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return unspent, nil
 }
 
-// split looks each token up in a subquery of its own. A join could be planned as a scan of the whole table.
-func (f *Fetcher) split(ctx context.Context, ids []token.ID) (unspent, spent []token.ID, _ error) {
-	with, args := asked(ids)
-	rows, err := f.db.QueryContext(ctx, with+"SELECT place, "+
-		f.lookUp("CASE WHEN "+spendable+" THEN coalesce(ledger_type, '') END")+" FROM asked WHERE tx IS NOT NULL", args...)
+// check returns the ids that are unspent, and the transactions that spent the others.
+//
+// Both databases can take a JSON object apart, so one prepared statement serves any number of ids. Each id has a
+// subquery of its own, since a join could be planned as a scan of the whole table. That gives one value: "+" and the
+// format of a spendable token, or else "-" and its spender.
+func (f *Fetcher) check(ctx context.Context, ids []token.ID) (unspent []token.ID, spenders map[string]bool, _ error) {
+	asked := make(map[int][2]string, len(ids))
+	for i, id := range ids {
+		asked[i] = [2]string{id.TxId, strconv.FormatInt(int64(id.Index), 10)}
+	}
+	list, err := json.Marshal(asked)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows, err := f.db.QueryContext(ctx, "SELECT asked.key, (SELECT CASE WHEN "+spendable+" THEN '+' || coalesce(ledger_type, '') ELSE '-' || spent_by END FROM "+
+		f.table+" WHERE tx_id = asked.value ->> 0 AND idx = CAST(asked.value ->> 1 AS BIGINT)) FROM json_each($1) asked", string(list))
 	if err != nil {
 		return nil, nil, err
 	}
 	defer rows.Close()
+	var (
+		place int
+		state sql.NullString
+	)
+	spenders = map[string]bool{}
 	for rows.Next() {
-		var (
-			place  int
-			format sql.NullString
-		)
-		if err := rows.Scan(&place, &format); err != nil {
+		if err := rows.Scan(&place, &state); err != nil {
 			return nil, nil, err
 		}
-		if format.Valid && f.supports(format.String) {
+		if format, live := strings.CutPrefix(state.String, "+"); live && f.supports(format) {
 			unspent = append(unspent, ids[place])
-		} else {
-			spent = append(spent, ids[place])
+		}
+		if spender, spent := strings.CutPrefix(state.String, "-"); spent && spender != "" {
+			spenders[spender] = true
 		}
 	}
-	return unspent, spent, rows.Err()
+	return unspent, spenders, rows.Err()
 }
 
 // Watch implements token.Reporter.
@@ -111,10 +118,14 @@ func (f *Fetcher) Watch(report func(added, spent []token.Token)) (stop func()) {
 }
 
 // reportOutputs needs only the table's key, whereas finding a wallet's newest tokens would read them all.
-func (f *Fetcher) reportOutputs(ctx context.Context, spent []token.ID) error {
-	with, args := asked(spent)
-	// IS TRUE keeps the planner from the index of all unspent tokens.
-	outputs, err := f.tokens(ctx, with, "tx_id IN (SELECT "+f.lookUp("spent_by")+" FROM asked) AND ("+spendable+") IS TRUE", args...)
+func (f *Fetcher) reportOutputs(ctx context.Context, spenders map[string]bool) error {
+	list, err := json.Marshal(spenders)
+	if err != nil {
+		return err
+	}
+	// Every key passes the inner test, but PostgreSQL expects that only one will, and so does not scan the table.
+	// IS TRUE keeps it from the index of all unspent tokens.
+	outputs, err := f.tokens(ctx, "tx_id IN (SELECT key FROM json_each($1) WHERE key = key || '') AND ("+spendable+") IS TRUE", string(list))
 	if err != nil || len(outputs) == 0 {
 		return err
 	}
@@ -124,8 +135,8 @@ func (f *Fetcher) reportOutputs(ctx context.Context, spent []token.ID) error {
 	return nil
 }
 
-func (f *Fetcher) tokens(ctx context.Context, with, where string, args ...any) (tokens []token.Token, _ error) {
-	rows, err := f.db.QueryContext(ctx, with+"SELECT tx_id, idx, coalesce(owner_wallet_id, ''), token_type, quantity, coalesce(ledger_type, '') FROM "+
+func (f *Fetcher) tokens(ctx context.Context, where string, args ...any) (tokens []token.Token, _ error) {
+	rows, err := f.db.QueryContext(ctx, "SELECT tx_id, idx, coalesce(owner_wallet_id, ''), token_type, quantity, coalesce(ledger_type, '') FROM "+
 		f.table+" WHERE "+where, args...)
 	if err != nil {
 		return nil, err
@@ -152,29 +163,3 @@ func (f *Fetcher) tokens(ctx context.Context, with, where string, args ...any) (
 	}
 	return tokens, rows.Err()
 }
-
-// lookUp returns the subquery for a value in the row of a token that was asked about.
-func (f *Fetcher) lookUp(value string) string {
-	return "(SELECT " + value + " FROM " + f.table + " WHERE tx_id = asked.tx AND idx = asked.output)"
-}
-
-// asked returns ids as a WITH clause and its arguments. Nulls pad the list, so that few statements are prepared.
-func asked(ids []token.ID) (with string, args []any) {
-	size := bits.Len(uint(len(ids) - 1))
-	args = make([]any, 2<<size)
-	for i, id := range ids {
-		args[2*i], args[2*i+1] = id.TxId, int64(id.Index)
-	}
-	return askedClauses()[size], args
-}
-
-var askedClauses = sync.OnceValue(func() (clauses []string) {
-	var rows []string
-	for place := range maxIDs {
-		rows = append(rows, fmt.Sprintf("(%d, CAST($%d AS TEXT), CAST($%d AS BIGINT))", place, 2*place+1, 2*place+2))
-		if bits.OnesCount(uint(len(rows))) == 1 {
-			clauses = append(clauses, "WITH asked (place, tx, output) AS (VALUES "+strings.Join(rows, ", ")+") ")
-		}
-	}
-	return clauses
-})

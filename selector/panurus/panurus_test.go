@@ -1,6 +1,7 @@
 package panurus_test
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -8,7 +9,8 @@ import (
 	"sync"
 	"testing"
 
-	_ "github.com/jackc/pgx/v5/stdlib"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/stretchr/testify/require"
 
 	"github.com/earmark-go/earmark/config"
@@ -111,7 +113,7 @@ func TestWhatIsSpendable(t *testing.T) {
 		require.ElementsMatch(t, []token.Token{coin("it's", 7, "", 255), coin("it's", 8, "", 255)}, list(f, ""))
 		require.Empty(t, list(f, "' OR ''='"))
 
-		// These take more than one statement.
+		// No row can have these indexes.
 		var asked []token.ID
 		for i := range uint64(252) {
 			asked = append(asked, token.ID{TxId: "it's", Index: 1<<63 + i})
@@ -119,6 +121,9 @@ func TestWhatIsSpendable(t *testing.T) {
 		unspent, err := f.Unspent(t.Context(), append(asked, ids...))
 		require.NoError(t, err)
 		require.ElementsMatch(t, append(ids[:2:2], ids[6:]...), unspent)
+		unspent, err = f.Unspent(t.Context(), nil)
+		require.NoError(t, err)
+		require.Empty(t, unspent)
 
 		d.set(0, "quantity = 'many'")
 		_, err = f.List(t.Context(), "alice", "EUR")
@@ -128,9 +133,10 @@ func TestWhatIsSpendable(t *testing.T) {
 
 func TestASpendReportsItsOutputs(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, d database) {
-		input, outputs := coin("mint", 0, "alice", 10), []token.Token{coin("pay", 0, "bob", 3), coin("pay", 1, "alice", 7)}
+		const mint, pay = `-"mint" <\é>`, `+"pay" <\😀>` // The statements take their ids as JSON.
+		input, outputs := coin(mint, 0, "alice", 10), []token.Token{coin(pay, 0, "bob", 3), coin(pay, 1, "alice", 7)}
 		d.add(input)
-		require.NoError(t, tokentable.Transfer(t.Context(), d.DB, "pay", []token.ID{input.ID}, append(outputs, coin("pay", 2, "carol", 1))))
+		require.NoError(t, tokentable.Transfer(t.Context(), d.DB, pay, []token.ID{input.ID}, append(outputs, coin(pay, 2, "carol", 1))))
 		d.set(2, "owner = false")
 		f := d.fetcher()
 		var reported []token.Token
@@ -143,6 +149,46 @@ func TestASpendReportsItsOutputs(t *testing.T) {
 			stop()
 		}
 	})
+}
+
+// statements is a pgx tracer that keeps what a connection is sent.
+type statements []pgx.TraceQueryStartData
+
+func (s *statements) TraceQueryStart(ctx context.Context, _ *pgx.Conn, sent pgx.TraceQueryStartData) context.Context {
+	*s = append(*s, sent)
+	return ctx
+}
+
+func (*statements) TraceQueryEnd(context.Context, *pgx.Conn, pgx.TraceQueryEndData) {}
+
+// A plan that scans a small table is kept while the table grows.
+func TestChecksDoNotScanTheTable(t *testing.T) {
+	url := testenv.Postgres(t)
+	d := open(t, "pgx", url, 1, nil)
+	_, err := d.Exec(`INSERT INTO ` + tokentable.Name + ` (tx_id, idx, token_type, quantity, stored_at, is_deleted, spent_by)
+		SELECT 'tx' || n, 0, 'EUR', '0x1', now(), n <= 100, 'tx' || n + 100 FROM generate_series(1, 1000) n; ANALYZE ` + tokentable.Name)
+	require.NoError(t, err)
+	var (
+		ids  []token.ID
+		sent statements
+	)
+	for i := range 100 {
+		ids = append(ids, token.ID{TxId: fmt.Sprint("tx", 1+i)})
+	}
+	cfg, err := pgx.ParseConfig(url)
+	require.NoError(t, err)
+	cfg.Tracer = &sent
+	traced := database{DB: stdlib.OpenDB(*cfg), t: t}
+	defer traced.Close()
+	_, err = traced.fetcher().Unspent(t.Context(), ids)
+	require.NoError(t, err)
+
+	require.Len(t, sent, 2)
+	for _, s := range sent {
+		var plan string
+		require.NoError(t, d.QueryRow("EXPLAIN (FORMAT YAML) "+s.SQL, s.Args...).Scan(&plan))
+		require.NotContains(t, plan, "Seq Scan")
+	}
 }
 
 func TestBadTables(t *testing.T) {
