@@ -27,9 +27,14 @@ func (s *Store) ClaimID() uint64 { return s.id<<(64-processBits) | rand.Uint64()
 // Delivered reports whether this process made a claim and knows that its caller was told of it. Any other
 // recent claim may be about to be undone.
 func (s *Store) Delivered(claim uint64) bool {
+	return claim>>(64-processBits) == s.id && !s.Undoing(claim)
+}
+
+// Undoing reports whether this process is taking a claim back.
+func (s *Store) Undoing(claim uint64) bool {
 	s.undos.mu.Lock()
 	defer s.undos.mu.Unlock()
-	return claim>>(64-processBits) == s.id && s.undos.tried[claim] == nil
+	return s.undos.tried[claim] != nil
 }
 
 // undos are the claims that are being taken back.

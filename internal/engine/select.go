@@ -33,7 +33,7 @@ type selection struct {
 	deadline time.Time
 	// holds is how many tokens the transaction is known to hold already.
 	holds int
-	// doubted says that it has once waited for an earlier claim of its transaction to be undone.
+	// doubted says that its transaction's own tokens changed during the last read.
 	doubted bool
 }
 

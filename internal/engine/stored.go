@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/earmark-go/earmark/internal/commit"
 	"github.com/earmark-go/earmark/internal/rules"
@@ -46,7 +47,9 @@ func CommitClaim(ctx context.Context, s *commit.Store, tms string, c *rules.Clai
 	return WithinQuota(ctx, s, tms, func(recounted bool) (rules.Claimed, error) {
 		claim := *c
 		claim.Recounted = recounted
-		return commit.Do(ctx, s, op, claim.Apply)
+		claimed, err := commit.Do(ctx, s, op, claim.Apply)
+		claimed.Undoing = slices.ContainsFunc(claimed.Undoable, s.Undoing)
+		return claimed, err
 	})
 }
 

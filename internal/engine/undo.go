@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
 	"github.com/earmark-go/earmark/internal/rules"
@@ -33,7 +34,10 @@ func (o *ownTokens) update(source Source, tx *rules.Claimed) (stood bool) {
 		o.windowEnds = time.Now().Add(undoWindow - age)
 	}
 	o.holds, o.claimedAt, o.doubt = tx.Holds, tx.ClaimedAt, 0
-	if tx.Holds > 0 && !source.Delivered(tx.LastClaim) {
+	switch {
+	case tx.Undoing:
+		o.doubt = undoWindow
+	case slices.ContainsFunc(tx.Undoable, func(claim uint64) bool { return !source.Delivered(claim) }):
 		o.doubt = max(0, time.Until(o.windowEnds))
 	}
 	o.stands = o.doubt == 0

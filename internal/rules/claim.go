@@ -61,9 +61,12 @@ type Claimed struct {
 	// Holds is how many tokens the transaction has. It is set by a claim without parts, and by one that took
 	// nothing because of MaxInputs.
 	Holds int
-	// LastClaim is the ID of the transaction's latest claim, and ClaimedAt its time, for a claim without parts.
-	LastClaim uint64
+	// Undoable are the IDs of the transaction's claims whose undo would free a token, and ClaimedAt is the time of
+	// its latest claim. Both are set by a claim without parts.
+	Undoable  []uint64
 	ClaimedAt store.Time
+	// Undoing says that this process is taking one of Undoable back. The rule leaves that to whoever commits it.
+	Undoing bool
 }
 
 // Apply is the rule.
@@ -80,7 +83,7 @@ func (c *Claim) Apply(v *View) (Claimed, error) {
 		}
 	}
 	if len(c.Parts) == 0 {
-		return Claimed{Holds: len(v.holding(t)), LastClaim: t.LastClaim, ClaimedAt: t.ClaimedAt}, nil
+		return Claimed{Holds: len(v.holding(t)), Undoable: v.undoable(t), ClaimedAt: t.ClaimedAt}, nil
 	}
 	rows, lost := c.read(v)
 	if lost != nil {
@@ -107,7 +110,7 @@ func (c *Claim) Apply(v *View) (Claimed, error) {
 		claimed.Parts[i] = Granted{v.describeAll(rows[:len(part.Picks)]), part.Fee, part.Change}
 		rows = rows[len(part.Picks):]
 	}
-	t.LastClaim, t.ClaimedAt = c.ID, v.now
+	t.ClaimedAt = v.now
 	v.putTx(t)
 	return claimed, v.checkQuotas(all, c.Quota, c.Recounted)
 }

@@ -67,7 +67,7 @@ func (l Lock) Apply(v *View) (Leased, error) {
 	}
 	countLeases(taken, l.Quota)
 	v.give(t, taken, expires, request{Claim: l.ID})
-	t.LastClaim, t.ClaimedAt = l.ID, v.now
+	t.ClaimedAt = v.now
 	v.putTx(t)
 	return Leased{v.describeAll(rows), firstExpiry(rows)}, v.checkQuotas(taken, l.Quota, l.Recounted)
 }

@@ -48,7 +48,7 @@ func (l LookUpTxs) Apply(v *View) ([]TxStatus, error) {
 }
 
 func (v *View) status(t *tx) TxStatus {
-	s := TxStatus{Name: t.name, Created: t.created, Wallets: t.Wallets, Ref: t.Ref, Refs: t.namedRefs(), Held: v.holding(t), Settled: t.closed}
+	s := TxStatus{Name: t.name, Created: t.created, Wallets: t.Wallets, Ref: t.Ref, Refs: t.refs(), Held: v.holding(t), Settled: t.closed}
 	s.Displaced = t.PinnedAt != 0 && (len(t.Lost) > 0 || !slices.ContainsFunc(s.Held, func(row store.Row) bool { return row.Pinned() }))
 	if len(t.Lost) > 0 {
 		s.By = t.Lost[0].By

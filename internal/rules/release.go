@@ -123,6 +123,17 @@ func (u Undo) Apply(v *View) (landed bool, _ error) {
 	return landed, nil
 }
 
+// undoable returns the ids of t's claims whose undo would free a token.
+func (v *View) undoable(t *tx) (claims []uint64) {
+	leased := func(row store.Row) bool { return !row.Pinned() && v.held(&row) }
+	for _, r := range v.requests(t) {
+		if r.Claim != 0 && slices.ContainsFunc(v.leased(nil, t, &r), leased) {
+			claims = append(claims, r.Claim)
+		}
+	}
+	return claims
+}
+
 // free ends those of t's leases that ends accepts, expired ones included, and leaves only the others listed.
 // It reports whether that changed anything, and how many pins remain. The caller writes t.
 func (v *View) free(t *tx, ends func(*store.Row, *request) bool) (changed bool, pins int) {

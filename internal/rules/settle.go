@@ -76,7 +76,7 @@ func (s Settle) find(v *View, inputs []store.Row) *tx {
 	t := v.resolve(s.Tx)
 	switch {
 	case t.name == s.Tx || t.hasRef(s.Tx):
-	case t.RefOf != "" || len(t.namedRefs()) > 0 || t.closed && !sameIDs(t.Inputs, s.Inputs):
+	case t.RefOf != "" || len(t.refs()) > 0 || t.closed && !sameIDs(t.Inputs, s.Inputs):
 		return &tx{name: s.Tx}
 	case t.closed:
 		t.accept(s.Tx, t.Inputs) // It was settled by its id, and a revert may come by this ref.

@@ -34,8 +34,7 @@ type record struct {
 	Pages    []uint8   `json:"pages,omitempty"`
 	Listed   int       `json:"listed,omitempty"`
 	Serial   uint32    `json:"serial,omitempty"`
-	// LastClaim is the id of its latest claim, which was made at ClaimedAt.
-	LastClaim uint64     `json:"lastClaim,omitempty"`
+	// ClaimedAt is when it made its latest claim.
 	ClaimedAt store.Time `json:"claimedAt,omitempty"`
 	// Fence keeps the record in place until then, so that a claim that was given up cannot land.
 	Fence store.Time `json:"fence,omitempty"`
@@ -43,7 +42,7 @@ type record struct {
 	// PinnedAt is when it first pinned a token.
 	PinnedAt store.Time `json:"pinnedAt,omitempty"`
 	// Ref is the ledger's id for its latest version or, once it is settled, for the one that was accepted.
-	// Versions lists them all, but only if there are several. A lone one needs all that is pinned.
+	// Versions lists them all, except a lone one whose inputs are just what is pinned or lost.
 	Ref      string    `json:"ref,omitempty"`
 	Versions []version `json:"versions,omitempty"`
 	// IDIsRef says that one of several versions has had the transaction's own id as its ref.
@@ -59,12 +58,6 @@ type record struct {
 	RefOf string `json:"refOf,omitempty"`
 }
 
-// version is one of the ledger's transactions that were submitted for a job.
-type version struct {
-	Ref    string     `json:"ref"`
-	Inputs []token.ID `json:"inputs"`
-}
-
 type loss struct {
 	ID token.ID `json:"id"`
 	By string   `json:"by"`
@@ -72,23 +65,6 @@ type loss struct {
 
 func (t *tx) void() bool {
 	return !t.closed && t.Listed == 0 && t.Fence == 0 && t.PinnedAt == 0
-}
-
-func (t *tx) refs() []string {
-	if len(t.Versions) == 0 && t.Ref != "" {
-		return []string{t.Ref}
-	}
-	var refs []string
-	for _, version := range t.Versions {
-		refs = append(refs, version.Ref)
-	}
-	return refs
-}
-
-func (t *tx) hasRef(ref string) bool { return ref != "" && (t.Ref == ref || t.versionOf(ref) >= 0) }
-
-func (t *tx) versionOf(ref string) int {
-	return slices.IndexFunc(t.Versions, func(v version) bool { return v.Ref == ref })
 }
 
 func (t *tx) addWallet(wallet string) {

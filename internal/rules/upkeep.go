@@ -88,7 +88,7 @@ func (p Prune) Apply(v *View) (pruned Pruned, _ error) {
 
 func (Prune) forgetTx(v *View, t *tx) {
 	v.put(v.txKey(t.name), nil)
-	for _, ref := range slices.DeleteFunc(t.namedRefs(), func(ref string) bool { return v.tx(ref).RefOf != t.name }) {
+	for _, ref := range slices.DeleteFunc(t.refs(), func(ref string) bool { return v.tx(ref).RefOf != t.name }) {
 		v.put(v.txKey(ref), nil)
 	}
 }

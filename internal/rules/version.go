@@ -6,9 +6,14 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-// A version's Inputs are only those that it is known to spend, since sharing one is what makes a replacement
-// safe: what was pinned under its Ref and not released by force, or else what it was settled with. Its Ref is
-// empty if it is known only from a settle by the job's id, which was then reverted.
+// version is one of the ledger's transactions that were submitted for a job.
+type version struct {
+	// Ref is empty if the version is known only from a settle by the job's id, which was then reverted.
+	Ref string `json:"ref"`
+	// Inputs are only those that it is known to spend, since sharing one is what makes a replacement safe: what
+	// was pinned under Ref and not released by force, or else what it was settled with.
+	Inputs []token.ID `json:"inputs"`
+}
 
 // versions returns t's versions, also a lone one that the record does not list. t must be open.
 func (v *View) versions(t *tx) []version {
@@ -27,16 +32,30 @@ func (v *View) versions(t *tx) []version {
 	return []version{{t.Ref, inputs}}
 }
 
-// namedRefs returns the refs of those of t's versions that have one, oldest first.
-func (t *tx) namedRefs() []string {
-	return slices.DeleteFunc(t.refs(), func(ref string) bool { return ref == "" })
+// refs returns the refs of t's versions, oldest first.
+func (t *tx) refs() (refs []string) {
+	if len(t.Versions) == 0 && t.Ref != "" {
+		return []string{t.Ref}
+	}
+	for _, version := range t.Versions {
+		if version.Ref != "" {
+			refs = append(refs, version.Ref)
+		}
+	}
+	return refs
 }
 
 func (t *tx) latestRef() string {
-	if refs := t.namedRefs(); len(refs) > 0 {
+	if refs := t.refs(); len(refs) > 0 {
 		return refs[len(refs)-1]
 	}
 	return ""
+}
+
+func (t *tx) hasRef(ref string) bool { return ref != "" && (t.Ref == ref || t.versionOf(ref) >= 0) }
+
+func (t *tx) versionOf(ref string) int {
+	return slices.IndexFunc(t.Versions, func(v version) bool { return v.Ref == ref })
 }
 
 // setInputs lists a version with these inputs, in its place if it has one.

@@ -21,7 +21,7 @@ import (
 
 var cancelTests = []test{
 	cancelAtEveryPoint, cancelAmongOthers, stalledStore, failingStore, retryWaitsForUndo, retryAfterSlowWrite, hastyRetryIsLocked,
-	undoLandsAfterTheRead,
+	undoLandsAfterTheRead, slowUndoIsAwaited, laterClaimHidesNoUndo, pinIsNotInDoubt,
 }
 
 // fuse cancels a request at the nth point that it passes. There is one on each side of each call to the store.
@@ -262,11 +262,12 @@ func (f *fixture) giveUp(amount uint64) (undo func()) {
 		return next()
 	})
 	require.ErrorIs(f.t, errorOf(f.On(0).Select(ctx, pay("a", amount))), context.Canceled)
-	undo = sync.OnceFunc(func() {
-		close(proceed)
+	allow := sync.OnceFunc(func() { close(proceed) })
+	undo = func() {
+		allow()
 		<-undone
 		time.Sleep(time.Millisecond)
-	})
+	}
 	f.t.Cleanup(undo)
 	return undo
 }
@@ -297,4 +298,28 @@ func undoLandsAfterTheRead(t *testing.T, db Database) {
 		return next()
 	}
 	require.Equal(t, tokens, f.Select(1, payNow("a", 100)).Tokens)
+}
+
+func slowUndoIsAwaited(t *testing.T, db Database) {
+	f := start(t, db)
+	tokens := f.Fund(100)
+	undo := f.giveUp(100)
+	time.AfterFunc(3*undoTime, undo)
+	require.Equal(t, tokens, f.Select(0, pay("a", 100)).Tokens)
+}
+
+func laterClaimHidesNoUndo(t *testing.T, db Database) {
+	f := start(t, db)
+	f.Fund(100, 1)
+	f.giveUp(100)
+	f.Select(1, pay("a", 1))
+	f.Refused(1, payNow("a", 100), locked)
+}
+
+func pinIsNotInDoubt(t *testing.T, db Database) {
+	f := start(t, db)
+	f.Secure("a", "hash", f.Fund(100)...)
+	for replica := range f.Replicas {
+		f.Refused(replica, payNow("a", 100), insufficient)
+	}
 }
