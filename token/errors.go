@@ -77,6 +77,9 @@ func (e *FundsError) Error() string {
 	case errors.Is(e.Verdict, ErrTooManyInputs):
 		return fmt.Sprintf("%v: wallet %q can pay at most %s of the %s %q requested within maxInputs, which counts all that the transaction holds",
 			e.Verdict, e.Wallet, e.Most, e.Requested, e.Type)
+	case errors.Is(e.Verdict, ErrFeeTooHigh):
+		return fmt.Sprintf("%v: paying %s %q from wallet %q costs more than the fee's max, or leaves the recipient too little",
+			e.Verdict, e.Requested, e.Type, e.Wallet)
 	case errors.Is(e.Verdict, ErrNoExactMatch):
 		return fmt.Sprintf("%v: no tokens of wallet %q were found that add up to %s %q", e.Verdict, e.Wallet, e.Requested, e.Type)
 	}

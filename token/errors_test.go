@@ -15,6 +15,11 @@ func TestRateLimitError(t *testing.T) {
 	require.ErrorContains(t, err, `"alice" may ask again in 1.5s`)
 }
 
+func TestFeeTooHighBlamesTheFee(t *testing.T) {
+	err := &token.FundsError{Verdict: token.ErrFeeTooHigh, Wallet: "alice", Type: "USD", Requested: token.NewQuantity(30), Most: token.NewQuantity(900)}
+	require.ErrorContains(t, err, `paying 30 "USD" from wallet "alice" costs more than`)
+}
+
 func TestFundsErrorMatchesOnlyItsVerdict(t *testing.T) {
 	verdicts := []error{token.SelectorInsufficientFunds, token.SelectorSufficientButLockedFunds, token.ErrTooManyInputs}
 	for i, verdict := range verdicts {
