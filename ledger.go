@@ -194,8 +194,8 @@ type Pruned struct {
 	Transactions int `json:"transactions"`
 }
 
-// Prune forgets old history, in small steps. Afterwards a replayed deposit would revive such a token,
-// and a redelivered job would pay again, so keep as much as can be replayed.
+// Prune forgets old spent tokens, settled transactions and events, in small steps. Afterwards a replayed deposit
+// would revive such a token, and a redelivered job would pay again, so keep as much as can be replayed.
 func (e *Earmark) Prune(ctx context.Context, r PruneRequest) (Pruned, error) {
 	if least := e.engine.Settings.MinHistory; r.OlderThan < least {
 		return Pruned{}, fmt.Errorf("%w: an age of %v is below minHistory, %v, so a job that is delivered again could pay again", token.ErrInvalid, r.OlderThan, least)
@@ -209,5 +209,5 @@ func (e *Earmark) Prune(ctx context.Context, r PruneRequest) (Pruned, error) {
 	}
 	by := max(1, now.Add(-r.OlderThan)) // In a query, zero would mean any time.
 	pruned, err := upkeep.Prune(ctx, e.store, commit.Op{TMS: r.TMS.String(), OnEvents: e.report}, rules.Prune{By: by, Reason: r.Reason})
-	return Pruned(pruned), err
+	return Pruned{pruned.Tokens, pruned.Transactions}, err
 }

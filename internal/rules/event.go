@@ -62,6 +62,25 @@ func (v *View) eventKey(id uint64) store.Key { return v.key(KindEvent, "event", 
 func (v *View) eventCountKey() store.Key     { return v.key(KindEventCount, "event", 0) }
 func (v *View) lastEvent() uint64            { return bodyOf[uint64](v, v.get(v.eventCountKey())) }
 
+// prunedKey is the row that has the number of the last event that was pruned.
+func (v *View) prunedKey() store.Key { return v.key(KindEventCount, "pruned", 0) }
+
+// pruneEvents forgets up to limit of the oldest events, as far as they were written at or before the given time.
+func (v *View) pruneEvents(limit int, by store.Time) (pruned int) {
+	before := bodyOf[uint64](v, v.get(v.prunedKey()))
+	rows := make([]*store.Row, limit)
+	for i := range rows {
+		rows[i] = v.glance(v.eventKey(before + 1 + uint64(i)))
+	}
+	for ; pruned < limit && rows[pruned] != nil && rows[pruned].At <= by; pruned++ {
+		v.put(rows[pruned].Key, nil)
+	}
+	if pruned > 0 {
+		v.put(v.prunedKey(), &store.Row{Body: &body[uint64]{before + uint64(pruned)}})
+	}
+	return pruned
+}
+
 // ReadEvents reads up to Limit events that follow After or, with Newest, that precede it.
 type ReadEvents struct {
 	After  uint64
@@ -79,13 +98,15 @@ type EventsRead struct {
 
 // Apply is the rule. It writes nothing.
 func (r ReadEvents) Apply(v *View) (EventsRead, error) {
-	last := v.lastEvent()
-	read, step, left := EventsRead{Next: r.After}, uint64(1), last-min(r.After, last)
+	last, pruned := v.lastEvent(), bodyOf[uint64](v, v.get(v.prunedKey()))
+	read, step := EventsRead{Next: max(r.After, pruned)}, uint64(1)
+	left := last - min(read.Next, last)
 	if r.Newest {
+		read.Next = r.After
 		if r.After == 0 || r.After > last {
 			read.Next = last + 1
 		}
-		step, left = -step, read.Next-1
+		step, left = -step, max(read.Next-1, pruned)-pruned
 	}
 	read.More = left > uint64(r.Limit)
 	for range min(left, uint64(r.Limit)) {

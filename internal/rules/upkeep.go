@@ -44,18 +44,20 @@ func (v *View) freeEach(names []string, ends func(*store.Row, *request) bool) {
 	}
 }
 
-// Prune forgets those of some closed records and spent tokens whose history began at or before By.
+// Prune forgets those of some closed records and spent tokens, and of the oldest so many Events, whose history
+// began at or before By.
 type Prune struct {
-	Txs []string
-	IDs []token.ID
-	By  store.Time
+	Txs    []string
+	IDs    []token.ID
+	Events int
+	By     store.Time
 	// Record has the step write an event with Reason, if it forgets anything.
 	Record bool
 	Reason string
 }
 
 // Pruned counts what a Prune removed.
-type Pruned struct{ Tokens, Transactions int }
+type Pruned struct{ Tokens, Transactions, Events int }
 
 // Apply is the rule.
 func (p Prune) Apply(v *View) (pruned Pruned, _ error) {
@@ -75,6 +77,9 @@ func (p Prune) Apply(v *View) (pruned Pruned, _ error) {
 			v.put(row.Key, nil)
 			pruned.Tokens++
 		}
+	}
+	if p.Events > 0 {
+		pruned.Events = v.pruneEvents(p.Events, p.By)
 	}
 	if p.Record && pruned != (Pruned{}) {
 		reason := fmt.Sprintf("history up to %s", p.By.UTC().Format("2006-01-02T15:04:05Z"))

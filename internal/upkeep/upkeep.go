@@ -55,29 +55,38 @@ func EndDated(ctx context.Context, s *commit.Store, tms string, by store.Time) e
 	return nil
 }
 
-// Prune forgets the transactions, and then the spent tokens, whose history began at or before step.By. The first
-// step that forgets anything writes the event.
-func Prune(ctx context.Context, s *commit.Store, op commit.Op, step rules.Prune) (total rules.Pruned, _ error) {
+// Prune forgets the transactions, then the spent tokens and then the events whose history began at or before
+// all.By. The first step that forgets anything writes the event.
+func Prune(ctx context.Context, s *commit.Store, op commit.Op, all rules.Prune) (total rules.Pruned, _ error) {
 	op.Group = group
+	take := func(step rules.Prune) (rules.Pruned, error) {
+		step.By, step.Reason, step.Record = all.By, all.Reason, total == rules.Pruned{}
+		got, err := commit.Do(ctx, s, op, step.Apply)
+		if err == nil {
+			total = rules.Pruned{Tokens: total.Tokens + got.Tokens, Transactions: total.Transactions + got.Transactions, Events: total.Events + got.Events}
+		}
+		return got, err
+	}
 	for _, kind := range []store.Kind{rules.KindTx, store.Token} {
-		for page, err := range s.Pages(ctx, store.Query{Kind: kind, Archived: true, TMS: op.TMS, AtBy: step.By, Limit: pageSize}) {
+		for page, err := range s.Pages(ctx, store.Query{Kind: kind, Archived: true, TMS: op.TMS, AtBy: all.By, Limit: pageSize}) {
 			if err != nil {
 				return total, err
 			}
-			step.Txs, step.IDs, step.Record = nil, nil, total == rules.Pruned{}
+			step := rules.Prune{Txs: namesOf(page)}
 			if kind == store.Token {
-				step.IDs = idsOf(page)
-			} else {
-				step.Txs = namesOf(page)
+				step = rules.Prune{IDs: idsOf(page)}
 			}
-			pruned, err := commit.Do(ctx, s, op, step.Apply)
-			if err != nil {
+			if _, err := take(step); err != nil {
 				return total, err
 			}
-			total = rules.Pruned{Tokens: total.Tokens + pruned.Tokens, Transactions: total.Transactions + pruned.Transactions}
 		}
 	}
-	return total, nil
+	for {
+		got, err := take(rules.Prune{Events: pageSize})
+		if err != nil || got.Events < pageSize {
+			return total, err
+		}
+	}
 }
 
 // steps splits transactions' records into runs of one TMS that list at most stepTokens. A larger one goes alone.

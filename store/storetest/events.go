@@ -56,9 +56,10 @@ func everyOverrideIsRecorded(t *testing.T, db Database) {
 
 	f.Revert("rival")
 	f.Settle("h1", tokens[:1])
+	got = f.Events(earmark.EventsRequest{After: 6})
 	f.Advance(2 * day)
 	require.NoError(t, errorOf(e.Prune(ctx, earmark.PruneRequest{OlderThan: day, Reason: "disk"})))
-	got = f.Events(earmark.EventsRequest{After: 6})
+	got = append(got, f.Events(earmark.EventsRequest{After: 7})...)
 	require.Equal(t, []earmark.EventKind{earmark.EventRevert, earmark.EventPrune}, cases.Kinds(got))
 	require.Equal(t, "rival", got[0].Tx)
 	require.Subset(t, got[0].IDs, ids(change))

@@ -16,7 +16,7 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-var upkeepTests = []test{tidyClearsOnlyDeadLeases, pruneForgetsOnlyOldHistory, pruneManyPages}
+var upkeepTests = []test{tidyClearsOnlyDeadLeases, pruneForgetsOnlyOldHistory, pruneManyPages, pruneForgetsOldEvents}
 
 // rows lists what is stored.
 func (f *fixture) rows(q store.Query) (rows []*store.Row) {
@@ -98,4 +98,28 @@ func pruneManyPages(t *testing.T, db Database) {
 	f.Advance(2 * day)
 	require.Equal(t, earmark.Pruned{Tokens: 2200, Transactions: 141}, f.Prune(day))
 	require.Empty(t, f.Tokens(earmark.TokensRequest{}))
+}
+
+func pruneForgetsOldEvents(t *testing.T, db Database) {
+	const old = 140
+	f := start(t, db)
+	tokens := f.Fund(cases.Times(old+1, 1)...)
+	for _, one := range tokens[:old] {
+		f.Freeze("", one)
+	}
+	f.Advance(2 * day)
+	f.Freeze("", tokens[old])
+	for range 2 {
+		require.Zero(t, f.Prune(day))
+		require.Len(t, f.rows(store.Query{Kind: rules.KindEvent, Archived: true}), 2)
+	}
+	for _, r := range []earmark.EventsRequest{{}, {After: 7}, {After: old}, {Newest: true}} {
+		r.Limit = 2
+		page, err := f.Any().Events(t.Context(), r)
+		require.NoError(t, err)
+		require.ElementsMatch(t, []earmark.EventKind{earmark.EventFreeze, earmark.EventPrune}, cases.Kinds(page.Events))
+		require.EqualValues(t, old+1, min(page.Events[0].ID, page.Events[1].ID), "a consumer can tell that it has missed some")
+		require.False(t, page.More)
+	}
+	require.Empty(t, f.Events(earmark.EventsRequest{After: 7, Newest: true}))
 }
