@@ -41,7 +41,7 @@ func EventKinds() []EventKind {
 
 // Event is something that overrode a promise. It was written in the same commit.
 type Event struct {
-	// ID counts a TMS's events from 1, without a gap.
+	// ID counts a TMS's events from 1, without a gap. A prune forgets the oldest.
 	ID     uint64    `json:"id"`
 	At     time.Time `json:"at"`
 	Kind   EventKind `json:"kind"`
@@ -86,7 +86,8 @@ func WithActor(ctx context.Context, name string) context.Context {
 	return access.With(ctx, caller)
 }
 
-// Events lists what overrode a promise, in the order of its commits. A consumer that passes on Next misses none.
+// Events lists what overrode a promise, in the order of its commits. A consumer that passes on Next misses none,
+// unless they are pruned first.
 func (e *Earmark) Events(ctx context.Context, r EventsRequest) (EventPage, error) {
 	size, err := pageSize(r.Limit)
 	if err != nil {
@@ -118,13 +119,18 @@ func (e *Earmark) Events(ctx context.Context, r EventsRequest) (EventPage, error
 func (e *Earmark) eventPage(ctx context.Context, r *EventsRequest, size int) (EventPage, error) {
 	page, ids := EventPage{Events: []Event{}, Next: r.After, More: true}, 0
 	for searched := 0; page.More && len(page.Events) < size && searched < max(size, eventsSearched) && ids < eventPageTokens; {
-		read := rules.ReadEvents{After: page.Next, Limit: min(eventStep, size-len(page.Events)), Newest: r.Newest}
+		// The steps grow while a filter leaves the page short.
+		read := rules.ReadEvents{After: page.Next, Limit: min(eventStep, size+4*searched), Newest: r.Newest}
 		got, err := do(ctx, e, r.TMS, lookUps, read.Apply)
 		if err != nil {
 			return EventPage{}, err
 		}
 		page.Next, page.More, searched = got.Next, got.More, searched+read.Limit
 		for _, event := range got.Events {
+			if len(page.Events) == size {
+				page.Next, page.More = page.Events[size-1].ID, true
+				break
+			}
 			if r.Wallet == "" || slices.Contains(event.Wallets, r.Wallet) {
 				page.Events, ids = append(page.Events, eventOf(event)), ids+len(event.IDs)
 			}

@@ -46,11 +46,6 @@ type LeasePage struct {
 	Next   string  `json:"next,omitempty"`
 }
 
-type leaseCursor struct {
-	Created store.Time `json:"created"`
-	Tx      string     `json:"tx"`
-}
-
 // Leases lists the transactions that hold tokens, oldest first.
 func (e *Earmark) Leases(ctx context.Context, r LeasesRequest) (LeasePage, error) {
 	var at leaseCursor
@@ -78,18 +73,13 @@ func (e *Earmark) Leases(ctx context.Context, r LeasesRequest) (LeasePage, error
 	if err != nil {
 		return LeasePage{}, err
 	}
-	scope := access.Of(ctx).Scope
-	q := store.Query{Kind: rules.KindTx, TMS: filters.TMS, Limit: max(size+1, 1024)}
-	q.After = &store.Row{Key: store.Key{TMS: q.TMS, Name: at.Tx}, At: at.Created}
-	for records, err := range e.store.Pages(ctx, q) {
+	search := leaseSearch{e, &r, filters.TMS, access.Of(ctx).Scope, at, now}
+	if r.Wallet != "" {
+		search.wallets = access.NewScope(r.Wallet)
+	}
+	for names, err := range search.candidates(ctx) {
 		if err != nil {
 			return LeasePage{}, err
-		}
-		var names []string
-		for _, row := range records {
-			if r.mayMatch(row, scope, now) {
-				names = append(names, row.Name)
-			}
 		}
 		for some := range slices.Chunk(names, min(size+1, DefaultPageSize)) {
 			if err := e.addLeases(ctx, &page, &r, rules.LookUpTxs{Names: some, Filter: true}); err != nil {
@@ -104,20 +94,6 @@ func (e *Earmark) Leases(ctx context.Context, r LeasesRequest) (LeasePage, error
 		}
 	}
 	return page, nil
-}
-
-// mayMatch rules out a transaction without reading its tokens. A pin that came ahead of the deposit names no wallet.
-func (r *LeasesRequest) mayMatch(record *store.Row, scope access.Scope, now store.Time) bool {
-	tx, err := rules.Summarize(record)
-	if err != nil {
-		return true // The look-up reports it.
-	}
-	wanted := func(wallet string) bool {
-		return scope.Has(wallet) && (r.Wallet == "" || wallet == "" || wallet == r.Wallet)
-	}
-	expired := record.Until <= now
-	needsPin := expired || r.Displaced || r.Pinned != nil && *r.Pinned
-	return (!needsPin || tx.PinnedAt != 0) && (len(tx.Wallets) == 0 || slices.ContainsFunc(tx.Wallets, wanted))
 }
 
 // addLeases appends those of some transactions that r asks for.

@@ -8,6 +8,10 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
+// KindDisplaced is named after a displaced transaction, and has one of its wallets as its Wallet. Such a
+// transaction may hold no token by which that wallet could find it.
+const KindDisplaced store.Kind = 15
+
 // byHolder groups tokens by a transaction's name, and keeps the names in the order in which they came.
 type byHolder struct {
 	names []string
@@ -33,13 +37,39 @@ func (v *View) displace(holders *byHolder, by string) {
 			continue
 		}
 		t := v.anyTx(name)
-		t.Lost = slices.Clip(t.Lost)
+		lost := slices.Clip(t.Lost)
 		for i := range pinned {
-			t.Lost = append(t.Lost, loss{pinned[i].ID(), by})
+			lost = append(lost, loss{pinned[i].ID(), by})
 		}
+		v.setLost(t, lost)
 		v.putTx(t)
 		v.emit(Event{Kind: EventDisplaced, Tx: name, By: by}, nil, pinned)
 	}
+}
+
+// setLost sets what t has lost, and keeps its rows of KindDisplaced in step. The caller writes t.
+func (v *View) setLost(t *tx, lost []loss) {
+	was, is := len(t.Lost) > 0, len(lost) > 0
+	t.Lost = lost
+	if was == is {
+		return
+	}
+	for i, wallet := range t.Wallets {
+		key := v.key(KindDisplaced, t.name, uint64(i))
+		if is {
+			v.expectNew(key)
+			v.put(key, &store.Row{Wallet: wallet})
+		} else {
+			v.put(key, nil)
+		}
+	}
+}
+
+// dropLost has t miss some tokens no more, and reports whether it had missed any of them.
+func (v *View) dropLost(t *tx, matches func(token.ID) bool) (changed bool) {
+	before := len(t.Lost)
+	v.setLost(t, slices.DeleteFunc(slices.Clone(t.Lost), func(l loss) bool { return matches(l.ID) }))
+	return len(t.Lost) < before
 }
 
 // misses reports whether t has submitted a token that another transaction has.
@@ -49,8 +79,7 @@ func (t *tx) misses(id token.ID) bool {
 
 // repin gives t back tokens that it has submitted. The caller writes t.
 func (v *View) repin(t *tx, rows []store.Row) {
-	returned := among(idsOf(rows))
-	t.Lost = slices.DeleteFunc(slices.Clone(t.Lost), func(l loss) bool { return returned(l.ID) })
+	v.dropLost(t, among(idsOf(rows)))
 	t.PinnedAt = cmp.Or(t.PinnedAt, v.now)
 	v.give(t, rows, store.Forever, request{})
 }
@@ -58,7 +87,7 @@ func (v *View) repin(t *tx, rows []store.Row) {
 // queueFor notes that t has submitted a token which the transaction by has, so that t is next to get it.
 // The caller writes both.
 func (v *View) queueFor(t *tx, row *store.Row, by string) {
-	t.Lost = append(t.Lost, loss{row.ID(), by})
+	v.setLost(t, append(t.Lost, loss{row.ID(), by}))
 	v.editNotes(row, func(n *Notes) {
 		if !slices.Contains(n.Rivals, t.name) {
 			n.Rivals = append(n.Rivals, t.name)

@@ -49,9 +49,7 @@ func (r Release) Apply(v *View) (released Released, _ error) {
 		}
 	}
 	forced := func(id token.ID) bool { return r.Force && asked(id) }
-	if lost := slices.DeleteFunc(slices.Clone(t.Lost), func(l loss) bool { return forced(l.ID) }); len(lost) < len(t.Lost) {
-		t.Lost, overrides = lost, true
-	}
+	overrides = v.dropLost(t, forced) || overrides
 
 	var unpinned []store.Row
 	changed, pins := v.free(t, func(row *store.Row, _ *request) bool {

@@ -34,6 +34,7 @@ func (s Settle) Apply(v *View) (Settled, error) {
 		return Settled{}, s.repeat(v, t, outputs)
 	}
 	s.accept(v, t)
+	v.setLost(t, nil)
 	added, err := Deposit(s.Outputs).Apply(v)
 	if err != nil {
 		return Settled{}, err

@@ -13,13 +13,15 @@ import (
 
 	"github.com/earmark-go/earmark"
 	"github.com/earmark-go/earmark/config"
+	"github.com/earmark-go/earmark/internal/rules"
 	"github.com/earmark-go/earmark/internal/testkit/cases"
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/token"
 )
 
 var boundTests = []test{
-	scopedLookUpsReadOwnWallets, lookUpsDelayNoPayment, refusalReadsLittle, refusalSparesTheCache, largeWriteSparesOtherWallets, floodOfRepeatsCostsNothing,
+	scopedLookUpsReadOwnWallets, leasesFollowOwnWallets, filteredEventsTakeFewReads,
+	lookUpsDelayNoPayment, refusalReadsLittle, refusalSparesTheCache, largeWriteSparesOtherWallets, floodOfRepeatsCostsNothing,
 }
 
 var allocationTests = []test{hopelessWaitersCostLittle, quotaRefusalCostsTheSame, selectsInOneTransactionScale, displacingScales}
@@ -86,6 +88,70 @@ func scopedLookUpsReadOwnWallets(t *testing.T, db Database) {
 		require.Less(t, f.rowsRead(1, func() { require.NoError(t, lookUp()) }), int64(few), call)
 	}
 	require.Less(t, f.rowsRead(1, func() { require.NoError(t, errorOf(e.Balance(t.Context(), earmark.BalanceRequest{}))) }), int64(few), "totals come from the store")
+}
+
+func leasesFollowOwnWallets(t *testing.T, db Database) {
+	const others = 300
+	f := start(t, db)
+	own, e := f.Fund(cases.Times(8, 1)...), f.On(1)
+	f.holdEach(f.Deposit(f.Mint("bob", cases.Times(others, 1)...)), true)
+	f.holdEach(own[:4], false)
+	f.Secure("pinned", "hash", own[4])
+	f.Secure("displaced", "", own[5])
+	f.Settle("rival", own[5:6])
+	f.Settle("reverted", own[6:7])
+	f.Revert("reverted")
+	f.Hold("joint", time.Hour, own[7], f.Deposit(f.Mint("carol", 1))[0])
+	mine := []string{"pinned", "displaced", "reverted"}
+	for _, one := range own[:4] {
+		mine = append(mine, one.ID.String())
+	}
+	list := func(ctx context.Context, r earmark.LeasesRequest) (txs []string) {
+		for more := true; more; more = r.Next != "" {
+			page, err := e.Leases(ctx, r)
+			require.NoError(t, err)
+			txs, r.Next = append(txs, txsOf(page.Leases)...), page.Next
+		}
+		return txs
+	}
+	lists := func() {
+		require.ElementsMatch(t, mine, list(f.asAlice(), earmark.LeasesRequest{}))
+		require.ElementsMatch(t, append(mine, "joint"), list(t.Context(), earmark.LeasesRequest{Wallet: cases.Wallet, Limit: 3}))
+		require.Equal(t, []string{"displaced"}, list(f.asAlice(), earmark.LeasesRequest{Displaced: true}))
+	}
+	crowd := func() { f.holdEach(f.Deposit(f.Mint("aaron", cases.Times(others, 1)...)), false) }
+	crowd()
+	before := f.rowsRead(1, lists)
+	crowd()
+	require.Equal(t, before, f.rowsRead(1, lists), "other wallets have more transactions")
+
+	// Each way in or out of being displaced keeps the wallet's list of them right.
+	displaced := func(want ...string) {
+		require.Equal(t, want, list(f.asAlice(), earmark.LeasesRequest{Displaced: true}))
+		require.Equal(t, want, f.names(store.Query{Kind: rules.KindDisplaced}))
+	}
+	f.Revert("rival")
+	displaced("rival")
+	f.Force("rival")
+	displaced()
+	f.Settle("thief", own[4:5])
+	displaced("pinned")
+	f.Settle("hash", f.Fund(1))
+	displaced()
+}
+
+func filteredEventsTakeFewReads(t *testing.T, db Database) {
+	f := start(t, db)
+	bobs, own := f.Deposit(f.Mint("bob", cases.Times(few, 1)...)), f.Fund(1, 2)
+	for _, one := range append(bobs, own...) {
+		f.Freeze("", one)
+	}
+	before := f.spy(0).loads.Load()
+	page, err := f.On(0).Events(f.asAlice(), earmark.EventsRequest{Limit: 1})
+	require.NoError(t, err)
+	require.Less(t, f.spy(0).loads.Load()-before, int64(few/5))
+	require.Len(t, page.Events, 1)
+	require.Equal(t, earmark.EventPage{Events: page.Events, Next: few + 1, More: true}, page)
 }
 
 func lookUpsDelayNoPayment(t *testing.T, db Database) {
