@@ -34,7 +34,7 @@ type request struct {
 // pageOf returns the page for a request, by its key if it has one.
 func pageOf(key string, serial uint32) uint8 {
 	if key == "" {
-		return uint8(serial)
+		return uint8(serial / (ownRequests + 1))
 	}
 	return uint8(crc32.ChecksumIEEE([]byte(key)))
 }
@@ -144,8 +144,14 @@ func (v *View) addRequest(t *tx, r request) {
 		t.Requests = append(slices.Clip(t.Requests), r)
 		return
 	}
+	var moved []request
+	if r.Key == "" {
+		// Those without a key may be on any page, so they leave together and the next few write none.
+		moved = slices.DeleteFunc(slices.Clone(t.Requests), func(r request) bool { return r.Key != "" })
+		t.Requests = slices.DeleteFunc(slices.Clone(t.Requests), func(r request) bool { return r.Key == "" })
+	}
 	page := pageOf(r.Key, r.Serial)
-	v.putPage(t, page, append(slices.Clip(v.page(t, page)), r))
+	v.putPage(t, page, slices.Concat(v.page(t, page), moved, []request{r}))
 }
 
 // room returns how many more tokens t may hold under a cap, or at least want of them. Zero is no cap. The

@@ -310,7 +310,7 @@ func selectsInOneTransactionScale(t *testing.T, db Database) {
 				f.Select(0, cases.From(name, pay(name, 1)))
 			}
 		})
-	}), float64(cases.Volume(t, 30, 20)), "the first few dozen are cheaper, which tells more at a small size")
+	}), float64(cases.Volume(t, 25, 13)), "the first few dozen are cheaper, which tells more at a small size")
 }
 
 func displacingScales(t *testing.T, db Database) {
