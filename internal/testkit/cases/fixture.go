@@ -36,7 +36,7 @@ type Fixture struct {
 
 // NewFixture returns a fixture that checks the default TMS when the test ends.
 func NewFixture(t *testing.T, c Cluster) *Fixture {
-	f := &Fixture{Cluster: c, t: t}
+	f := Unchecked(t, c)
 	t.Cleanup(func() {
 		if !t.Failed() {
 			f.check()
@@ -44,6 +44,9 @@ func NewFixture(t *testing.T, c Cluster) *Fixture {
 	})
 	return f
 }
+
+// Unchecked is NewFixture without that check.
+func Unchecked(t *testing.T, c Cluster) *Fixture { return &Fixture{Cluster: c, t: t} }
 
 // On returns a replica. The numbers wrap around.
 func (f *Fixture) On(replica int) earmark.Operations { return f.Replicas[replica%len(f.Replicas)] }
