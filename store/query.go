@@ -8,7 +8,7 @@ import "github.com/earmark-go/earmark/token"
 type Query struct {
 	Kind     Kind
 	Archived bool
-	// TMS and Type, unless they are empty, and Wallet, unless it is nil, narrow the list.
+	// TMS and Type, unless they are empty, and Wallet, unless it is nil, narrow the list. The other two need a TMS.
 	TMS    string
 	Wallet *string
 	Type   token.Type

@@ -10,8 +10,8 @@ import (
 	"github.com/earmark-go/earmark/store"
 )
 
-// Stored rows are found by it. The figure is from sha256sum.
+// Stored rows are found by it. All but its first byte is from sha256sum.
 func TestTheDigestIsFixed(t *testing.T) {
 	digest := DigestOf(&store.Key{Kind: 2, TMS: "t", Name: "é:", Index: math.MaxUint64})
-	require.Equal(t, "ced26c63f2f55326c1b29beea545dd2a", hex.EncodeToString(digest[:]))
+	require.Equal(t, "0247a3fa8be6e6877a6c813a18c2e90d", hex.EncodeToString(digest[:]))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/earmark-go/earmark/internal/sqlrow"
+	"github.com/earmark-go/earmark/store"
 )
 
 // arguments are a statement's, in PostgreSQL's binary format. pgx's own encoding allocates for each element of
@@ -50,6 +51,8 @@ var (
 	text     = sqlType[string]{pgtype.TextOID, func(b []byte, v string) []byte { return append(b, v...) }}
 	jsonText = sqlType[[]byte]{pgtype.TextOID, func(b, v []byte) []byte { return append(b, v...) }}
 	uuid     = sqlType[sqlrow.Digest]{pgtype.UUIDOID, func(b []byte, v sqlrow.Digest) []byte { return append(b, v[:]...) }}
+	owner    = sqlType[*store.Row]{pgtype.ByteaOID, sqlrow.AppendOwner}
+	rank     = sqlType[*store.Row]{pgtype.ByteaOID, sqlrow.AppendRank}
 	boolean  = sqlType[bool]{pgtype.BoolOID, func(b []byte, v bool) []byte {
 		if v {
 			return append(b, 1)

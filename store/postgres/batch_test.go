@@ -63,7 +63,7 @@ func TestAStaleRowFailsOnlyItsOwnOperation(t *testing.T) {
 	require.NoError(t, released())
 	require.NoError(t, added())
 	require.EqualValues(t, 1, r.number("SELECT count(DISTINCT xmin::text) FROM earmark_live WHERE idx IN (3, 4, 6)"), "one batch")
-	require.Zero(t, r.number("SELECT count(*) FROM earmark_live WHERE name IN ('loser', 'leaving') OR kind IS NULL"))
+	require.Zero(t, r.number("SELECT count(*) FROM earmark_live WHERE name IN ('loser', 'leaving') OR owner IS NULL"))
 	b.requireToken(1, earmark.StateFree, "")
 	b.requireToken(2, earmark.StateLeased, "other")
 	b.requireToken(3, earmark.StateLeased, "winner")

@@ -157,7 +157,8 @@ func (b *backend) Drop(ctx context.Context, tms string) error {
 		for _, archived := range []bool{false, true} {
 			// Naming every kind lets the index find the TMS.
 			t.(*txn).queued.Queue("DELETE FROM "+b.schema+"."+sqlrow.Table(archived)+
-				" WHERE kind = ANY (ARRAY(SELECT generate_series(0, 255)::smallint)) AND kind IS NOT NULL AND tms = $1", tms)
+				` USING generate_series(0, 255) AS kind WHERE owner >= set_byte($1, 0, kind) AND owner < set_byte($1, 0, kind) || '\xff'`,
+				[]byte("?"+tms+"\x00"))
 		}
 		reset := store.Change{Kind: store.Reset, Row: &store.Row{Key: store.Key{TMS: tms}}}
 		_, err := t.Write(ctx, store.WriteSet{Until: store.Forever, Changes: []store.Change{reset}})

@@ -13,13 +13,6 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-var dialect = sqlrow.Dialect{
-	Amount: func(q token.Quantity) any { return numeric(q) },
-	Digest: func(d sqlrow.Digest) any { return pgtype.UUID{Bytes: d, Valid: true} },
-}
-
-func numeric(q token.Quantity) pgtype.Numeric { return pgtype.Numeric{Int: q.ToBigInt(), Valid: true} }
-
 func (b *backend) Load(ctx context.Context, keys []store.Key) (rows []*store.Row, now store.Time, _ error) {
 	err := b.read(ctx, func(s *session) {
 		rows = s.queueLoad(s.sql.load, keys)
@@ -60,7 +53,7 @@ func (s *session) queueLoad(sql string, keys []store.Key) []*store.Row {
 
 func (b *backend) Scan(ctx context.Context, q store.Query, yield func(*store.Row) bool) (now store.Time, _ error) {
 	var clauses sqlrow.Clauses
-	sql := "SELECT " + columns + " FROM " + b.schema + "." + sqlrow.Table(q.Archived) + clauses.Scan(dialect, &q)
+	sql := "SELECT " + columns + " FROM " + b.schema + "." + sqlrow.Table(q.Archived) + clauses.Scan(&q)
 	err := b.read(ctx, func(s *session) {
 		s.queueNow(&now)
 		s.queued.Queue("SELECT set_config('enable_sort', 'off', true)")
@@ -82,20 +75,19 @@ func (b *backend) Scan(ctx context.Context, q store.Query, yield func(*store.Row
 
 // rowScanner reads rows that have columns, after some others.
 type rowScanner struct {
-	row                      store.Row
-	kind, flags              int16
-	index, serial            int64
-	tms, wallet, typ, amount pgtype.DriverBytes
-	body                     []byte
-	into                     []any
+	row                 store.Row
+	flags               int16
+	index, serial       int64
+	owner, rank, amount pgtype.DriverBytes
+	body                []byte
+	into                []any
 }
 
 func newRowScanner(before ...any) *rowScanner {
 	s := &rowScanner{}
 	r := &s.row
 	s.into = append(s.into, before...)
-	s.into = append(s.into, &s.kind, &s.tms, &r.Name, &s.index, &r.Version, &s.flags, &s.serial, &s.wallet, &s.typ, &s.amount,
-		&r.Holder, (*int64)(&r.Until), (*int64)(&r.At), &s.body)
+	s.into = append(s.into, &s.owner, &s.rank, &r.Name, &s.index, &s.amount, &r.Version, &s.flags, &s.serial, &r.Holder, (*int64)(&r.Until), &s.body)
 	return s
 }
 
@@ -104,9 +96,8 @@ func (s *rowScanner) scan(from pgx.Rows) (_ *store.Row, err error) {
 		return nil, err
 	}
 	r := &s.row
-	// Most rows share these with the one before, and an index may keep millions.
-	r.TMS, r.Wallet, r.Type = sqlrow.Text(s.tms, r.TMS), sqlrow.Text(s.wallet, r.Wallet), token.Type(sqlrow.Text(s.typ, string(r.Type)))
-	r.Kind, r.Flags, r.Index, r.Serial, r.Body = store.Kind(s.kind), store.Flags(s.flags), uint64(s.index), uint32(s.serial), nil
+	sqlrow.ReadOwner(r, s.owner)
+	r.At, r.Flags, r.Index, r.Serial, r.Body = sqlrow.ReadAt(s.rank), store.Flags(s.flags), uint64(s.index), uint32(s.serial), nil
 	if s.body != nil {
 		r.Body = store.Raw(s.body)
 	}
@@ -121,12 +112,12 @@ func (b *backend) Totals(ctx context.Context, q store.TotalsQuery) (totals []sto
 	)
 	digits, holder := "0", "''"
 	if q.BySize {
-		digits, split = "length(amount::text)", append(split, "digits")
+		digits, split = "get_byte(rank, 0)", append(split, "digits")
 	}
 	if len(q.Holders) > 0 {
 		holder, split = "CASE WHEN holder <> '' AND holder = ANY ("+clauses.Arg(q.Holders)+"::text[]) THEN holder ELSE '' END", append(split, "whose")
 	}
-	sql := strings.NewReplacer("{schema}", b.schema, "{digits}", digits, "{holder}", holder).Replace(totalsSQL) + clauses.Totals(dialect, &q, split...)
+	sql := strings.NewReplacer("{schema}", b.schema, "{digits}", digits, "{holder}", holder).Replace(totalsSQL) + clauses.Totals(&q, split...)
 	err := b.read(ctx, func(s *session) {
 		if len(split) == 0 {
 			s.queued.Queue("SELECT set_config('enable_sort', 'off', true)")
@@ -144,12 +135,18 @@ func (b *backend) Totals(ctx context.Context, q store.TotalsQuery) (totals []sto
 
 func scanTotal(row pgx.CollectableRow) (t store.Total, err error) {
 	sums := [...]*store.Sum{&t.Free, &t.Leased, &t.Pinned, &t.Frozen}
-	var amounts [len(sums)]*string
-	into := []any{&t.Wallet, (*string)(&t.Type), &t.Digits, &t.Holder}
+	var (
+		owner   []byte
+		amounts [len(sums)]*string
+	)
+	into := []any{&owner, &t.Digits, &t.Holder}
 	for i, sum := range sums {
 		into = append(into, &sum.Tokens, &amounts[i])
 	}
-	err = row.Scan(into...)
+	if err := row.Scan(into...); err != nil {
+		return t, err
+	}
+	t.Wallet, t.Type = sqlrow.WalletOf(owner)
 	for i := 0; i < len(sums) && err == nil; i++ {
 		if amounts[i] != nil {
 			sums[i].Amount, err = token.ParseQuantity(*amounts[i])

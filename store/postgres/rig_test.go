@@ -94,12 +94,12 @@ func (r *rig) atCommit(condition, statement string) {
 			AS $$ BEGIN ` + statement + `; RETURN NULL; END $$`)
 	for _, table := range []string{"earmark_live", "earmark_archive"} {
 		r.exec(`CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT OR UPDATE ON ` + table + ` INITIALLY DEFERRED
-			FOR EACH ROW WHEN (NEW.kind = 0 AND ` + condition + `) EXECUTE FUNCTION at_commit()`)
+			FOR EACH ROW WHEN (get_byte(NEW.owner, 0) = 0 AND ` + condition + `) EXECUTE FUNCTION at_commit()`)
 	}
 }
 
 // The conditions that a token is pinned, and that it is spent.
-const isPinned, isSpent = "NEW.until = 9223372036854775807", "NEW.at > 0"
+const isPinned, isSpent = "NEW.until = 9223372036854775807", "length(NEW.rank) = 8"
 
 // stopCommit starts write, and returns once it has written a token that meets condition and is about to
 // commit. finish lets it, and returns its error.

@@ -77,6 +77,6 @@ func TestAParallelDumpUnderLoadIsWhole(t *testing.T) {
 
 	restored := testenv.Postgres(t)
 	require.NoError(t, run(testenv.Program(t, "pg_restore"), "--exit-on-error", "--dbname="+restored, dump))
-	require.Equal(t, 2, testenv.Count(t, restored, "SELECT count(*) FROM earmark_live WHERE kind = 0"))
+	require.Equal(t, 2, testenv.Count(t, restored, "SELECT count(*) FROM earmark_live WHERE get_byte(owner, 0) = 0"))
 	require.NoError(t, payInSteps(t.Context(), "after", r.replicaAt(restored, config.Selector{})))
 }

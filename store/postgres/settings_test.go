@@ -51,8 +51,8 @@ func TestAStricterIsolationFailsNoCall(t *testing.T) {
 			for _, outcome := range outcomes {
 				require.NoError(t, outcome())
 			}
-			require.EqualValues(t, payers*payments, r.number("SELECT count(*) FROM earmark_archive WHERE kind = 0"))
-			require.EqualValues(t, 4, r.number("SELECT count(*) FROM earmark_live WHERE kind = 0 AND holder = ''"))
+			require.EqualValues(t, payers*payments, r.number("SELECT count(*) FROM earmark_archive WHERE get_byte(owner, 0) = 0"))
+			require.EqualValues(t, 4, r.number("SELECT count(*) FROM earmark_live WHERE get_byte(owner, 0) = 0 AND holder = ''"))
 		})
 	}
 }

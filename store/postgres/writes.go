@@ -131,12 +131,9 @@ func (ws *writes) addTo(a *arguments) {
 
 	rows = ws.all[:ws.whole]
 	array(a, bigint, rows, func(w *write) int64 { return int64(w.Key.Index) })
-	array(a, bigint, rows, func(w *write) int64 { return int64(w.New.At) })
-	array(a, smallint, rows, func(w *write) int16 { return int16(w.Key.Kind) })
-	array(a, text, rows, func(w *write) string { return w.Key.TMS })
+	array(a, owner, rows, func(w *write) *store.Row { return w.New })
+	array(a, rank, rows, func(w *write) *store.Row { return w.New })
 	array(a, text, rows, func(w *write) string { return w.Key.Name })
-	array(a, text, rows, func(w *write) string { return w.New.Wallet })
-	array(a, text, rows, func(w *write) string { return string(w.New.Type) })
 	array(a, text, rows, func(w *write) string { return w.New.Amount.Decimal() })
 
 	for _, places := range [...][]int{ws.inserts, ws.updates, ws.deletes, ws.archives, ws.rewrites, ws.archiveDeletes, ws.checks, ws.archiveChecks} {

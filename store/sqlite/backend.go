@@ -91,7 +91,7 @@ func (b *backend) Drop(ctx context.Context, tms string) error {
 	return b.writer.transact(ctx, func(t *txn) error {
 		t.addChanges([]store.Change{{Kind: store.Reset, Row: &store.Row{Key: store.Key{TMS: tms}}}})
 		for _, archived := range []bool{false, true} {
-			if _, err := t.exec("DELETE FROM "+sqlrow.Table(archived)+" WHERE tms = ?", tms); err != nil {
+			if _, err := t.exec("DELETE FROM "+sqlrow.Table(archived)+" WHERE substr(owner, 2, length(?1)) = ?1", []byte(tms+"\x00")); err != nil {
 				return err
 			}
 		}

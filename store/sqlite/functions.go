@@ -16,6 +16,8 @@ import (
 // any program can still read, check and copy the file.
 func init() {
 	sqlite.MustRegisterDeterministicScalarFunction("earmark_digest", 4, digest)
+	sqlite.MustRegisterDeterministicScalarFunction("earmark_owner", 4, owner)
+	sqlite.MustRegisterDeterministicScalarFunction("earmark_rank", 2, rank)
 	sqlite.MustRegisterDeterministicScalarFunction("earmark_index", 1, index)
 	sqlite.MustRegisterFunction("earmark_sum", &sqlite.FunctionImpl{
 		NArgs: 1, Deterministic: true,
@@ -31,6 +33,25 @@ func digest(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error
 	idx, _ := args[3].(int64)
 	key := sqlrow.DigestOf(&store.Key{Kind: store.Kind(kind), TMS: tms, Name: name, Index: uint64(idx)})
 	return key[:], nil
+}
+
+// owner returns the owner of a kind, TMS, wallet and type.
+func owner(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	kind, _ := args[0].(int64)
+	tms, _ := args[1].(string)
+	wallet, _ := args[2].(string)
+	typ, _ := args[3].(string)
+	return sqlrow.AppendOwner(nil, &store.Row{Key: store.Key{Kind: store.Kind(kind), TMS: tms}, Wallet: wallet, Type: token.Type(typ)}), nil
+}
+
+// rank returns the rank of an amount and a time. An archived row has null for the amount.
+func rank(_ *sqlite.FunctionContext, args []driver.Value) (_ driver.Value, err error) {
+	at, _ := args[1].(int64)
+	row := store.Row{Archived: args[0] == nil, At: store.Time(at)}
+	if !row.Archived {
+		err = (*amount)(&row.Amount).Scan(args[0])
+	}
+	return sqlrow.AppendRank(nil, &row), err
 }
 
 // index returns the idx that stands for some decimal digits.

@@ -12,13 +12,11 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-// loadSQL is one statement, and so one snapshot. Its argument is a JSON array, in which a key is its digest in
-// hexadecimal and then its kind.
-const loadSQL = `WITH wanted (place, wanted_key, wanted_kind) AS NOT MATERIALIZED (
-		SELECT key, unhex(substr(value, 1, 32)), CAST(substr(value, 33) AS INTEGER) FROM json_each(?1))
-	SELECT ` + sqlrow.Columns + `, place, 0 FROM wanted CROSS JOIN earmark_live ON kind = wanted_kind AND key = wanted_key
+// loadSQL is one statement, and so one snapshot. Its argument is a JSON array of digests in hexadecimal.
+const loadSQL = `WITH wanted (place, wanted_key) AS NOT MATERIALIZED (SELECT key, unhex(value) FROM json_each(?1))
+	SELECT ` + sqlrow.Columns + `, place, 0 FROM wanted CROSS JOIN earmark_live ON key = wanted_key
 	UNION ALL
-	SELECT ` + sqlrow.Columns + `, place, 1 FROM wanted CROSS JOIN earmark_archive ON kind = wanted_kind AND key = wanted_key`
+	SELECT ` + sqlrow.Columns + `, place, 1 FROM wanted CROSS JOIN earmark_archive ON key = wanted_key`
 
 func (b *backend) Load(ctx context.Context, keys []store.Key) ([]*store.Row, store.Time, error) {
 	return load(ctx, b.load, keys)
@@ -31,7 +29,7 @@ func load(ctx context.Context, stmt *sql.Stmt, keys []store.Key) ([]*store.Row, 
 	wanted := make([]string, len(keys))
 	for i := range keys {
 		digest := sqlrow.DigestOf(&keys[i])
-		wanted[i] = hex.EncodeToString(digest[:]) + strconv.Itoa(int(keys[i].Kind))
+		wanted[i] = hex.EncodeToString(digest[:])
 	}
 	at := now()
 	// An interrupted statement would roll the writer's transaction back.
@@ -59,7 +57,7 @@ func jsonArray(texts []string) string {
 
 func (b *backend) Scan(ctx context.Context, q store.Query, yield func(*store.Row) bool) (store.Time, error) {
 	var c sqlrow.Clauses
-	query := "SELECT " + sqlrow.Columns + " FROM " + sqlrow.Table(q.Archived) + c.Scan(dialect, &q)
+	query := "SELECT " + sqlrow.Columns + " FROM " + sqlrow.Table(q.Archived) + c.Scan(&q)
 	at := now()
 	rows, err := b.db.QueryContext(ctx, query, c.Args...)
 	if err != nil {
@@ -89,15 +87,17 @@ func (b *backend) Totals(ctx context.Context, q store.TotalsQuery) (totals []sto
 	for rows.Next() {
 		var (
 			t       store.Total
+			owner   []byte
 			amounts [4][]byte
 		)
-		sums, into := [...]*store.Sum{&t.Free, &t.Leased, &t.Pinned, &t.Frozen}, []any{&t.Wallet, &t.Type, &t.Digits, &t.Holder}
+		sums, into := [...]*store.Sum{&t.Free, &t.Leased, &t.Pinned, &t.Frozen}, []any{&owner, &t.Digits, &t.Holder}
 		for i, sum := range sums {
 			into = append(into, &sum.Tokens, &amounts[i])
 		}
 		if err := rows.Scan(into...); err != nil {
 			return nil, err
 		}
+		t.Wallet, t.Type = sqlrow.WalletOf(owner)
 		for i, sum := range sums {
 			sum.Amount = token.QuantityFromBytes(amounts[i])
 		}
@@ -113,7 +113,7 @@ func totalsSQL(q *store.TotalsQuery, now store.Time) (query string, args []any) 
 	)
 	digits, holder := "0", "''"
 	if q.BySize {
-		digits = "length(amount) - iif(typeof(amount) = 'text', " + strconv.Itoa(lengthPrefix) + ", 0)"
+		digits = "length(amount)"
 		split = append(split, digits)
 	}
 	if len(q.Holders) > 0 {
@@ -122,7 +122,7 @@ func totalsSQL(q *store.TotalsQuery, now store.Time) (query string, args []any) 
 	}
 	at, forever := c.Arg(int64(now)), c.Arg(int64(store.Forever))
 	frozen := "flags & " + strconv.Itoa(int(store.Frozen))
-	query = "SELECT wallet, type, " + digits + ", " + holder
+	query = "SELECT owner, " + digits + ", " + holder
 	for _, state := range []string{
 		"until <= " + at + " AND NOT " + frozen,
 		"until > " + at + " AND until < " + forever + " AND NOT " + frozen,
@@ -131,6 +131,6 @@ func totalsSQL(q *store.TotalsQuery, now store.Time) (query string, args []any) 
 	} {
 		query += ", count(*) FILTER (WHERE " + state + "), earmark_sum(amount) FILTER (WHERE " + state + ")"
 	}
-	query += " FROM earmark_live" + c.Totals(dialect, q, split...)
+	query += " FROM earmark_live" + c.Totals(q, split...)
 	return query, c.Args
 }

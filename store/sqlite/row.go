@@ -10,18 +10,12 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-var dialect = sqlrow.Dialect{Amount: storedAmount, Digest: func(d sqlrow.Digest) any { return d[:] }}
-
-// lengthPrefix is the size of what precedes the digits of a large amount.
-const lengthPrefix = len("20:")
-
-// storedAmount returns an integer if the amount fits one, and otherwise text that sorts as the number does.
+// storedAmount returns an integer if the amount fits one, and otherwise its digits.
 func storedAmount(q token.Quantity) any {
 	if n, fits := q.Uint64(); fits && n <= math.MaxInt64 {
 		return int64(n)
 	}
-	digits := q.Decimal()
-	return fmt.Sprintf("%02d:%s", len(digits), digits)
+	return q.Decimal()
 }
 
 // amount reads what storedAmount returns.
@@ -34,7 +28,7 @@ func (a *amount) Scan(value any) error {
 		*a = amount(token.NewQuantity(uint64(value)))
 		return nil
 	case string:
-		q, err := token.ParseQuantity(value[min(lengthPrefix, len(value)):])
+		q, err := token.ParseQuantity(value)
 		*a = amount(q)
 		return err
 	}
@@ -50,18 +44,17 @@ func storedBody(body store.Body) any {
 
 // rowReader reads results that have sqlrow.Columns, and then any extra ones.
 type rowReader struct {
-	into                                  []any
-	row                                   store.Row
-	typ                                   string
-	kind, index, flags, serial, until, at int64
-	body                                  []byte
+	into                        []any
+	row                         store.Row
+	owner, rank                 sql.RawBytes
+	index, flags, serial, until int64
+	body                        []byte
 }
 
 func newRowReader(extra ...any) *rowReader {
 	r := &rowReader{}
 	r.into = append([]any{
-		&r.kind, &r.row.TMS, &r.row.Name, &r.index, &r.row.Version, &r.flags, &r.serial,
-		&r.row.Wallet, &r.typ, (*amount)(&r.row.Amount), &r.row.Holder, &r.until, &r.at, &r.body,
+		&r.owner, &r.rank, &r.row.Name, &r.index, (*amount)(&r.row.Amount), &r.row.Version, &r.flags, &r.serial, &r.row.Holder, &r.until, &r.body,
 	}, extra...)
 	return r
 }
@@ -70,9 +63,10 @@ func (r *rowReader) read(from *sql.Rows) (*store.Row, error) {
 	if err := from.Scan(r.into...); err != nil {
 		return nil, err
 	}
+	sqlrow.ReadOwner(&r.row, r.owner)
 	row := r.row
-	row.Kind, row.Index, row.Flags, row.Serial = store.Kind(r.kind), uint64(r.index), store.Flags(r.flags), uint32(r.serial)
-	row.Type, row.Until, row.At = token.Type(r.typ), store.Time(r.until), store.Time(r.at)
+	row.Index, row.Flags, row.Serial = uint64(r.index), store.Flags(r.flags), uint32(r.serial)
+	row.Until, row.At = store.Time(r.until), sqlrow.ReadAt(r.rank)
 	if r.body != nil {
 		row.Body = store.Raw(r.body)
 	}

@@ -11,19 +11,19 @@ import (
 const (
 	// A key that is in the other table makes the new row's key null, and so the insert is ignored.
 	insertValues = ` (key, ` + sqlrow.Columns + `) VALUES (iif(EXISTS (SELECT 1 FROM `
-	insertRest   = ` WHERE kind = ?2 AND key = ?1), NULL, ?1), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)`
+	insertRest   = ` WHERE key = ?1), NULL, ?1), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)`
 
 	insertLive     = `INSERT OR IGNORE INTO earmark_live` + insertValues + `earmark_archive` + insertRest
 	insertArchived = `INSERT OR IGNORE INTO earmark_archive` + insertValues + `earmark_live` + insertRest
 
-	deleteLive     = `DELETE FROM earmark_live WHERE kind = ? AND key = ? AND version = ?`
-	deleteArchived = `DELETE FROM earmark_archive WHERE kind = ? AND key = ? AND version = ?`
+	deleteLive     = `DELETE FROM earmark_live WHERE key = ? AND version = ?`
+	deleteArchived = `DELETE FROM earmark_archive WHERE key = ? AND version = ?`
 
 	updateLive = `UPDATE OR IGNORE earmark_live SET version = ?, flags = ?, serial = ?, holder = ?, until = ?, body = ?
-		WHERE kind = ? AND tms = ? AND wallet = ? AND type = ? AND amount = ? AND at = ? AND key = ? AND version = ?`
+		WHERE owner = ? AND rank = ? AND key = ? AND version = ?`
 
-	versionSQL = `SELECT coalesce((SELECT version FROM earmark_live WHERE kind = ?1 AND key = ?2),
-		(SELECT version FROM earmark_archive WHERE kind = ?1 AND key = ?2), 0)`
+	versionSQL = `SELECT coalesce((SELECT version FROM earmark_live WHERE key = ?1),
+		(SELECT version FROM earmark_archive WHERE key = ?1), 0)`
 )
 
 // txn is a transaction of the writer.
@@ -87,13 +87,13 @@ func (t *txn) write(w *store.Write) (bool, error) {
 		return t.insert(r, key)
 	case sqlrow.InPlace(w):
 		return t.change(updateLive, r.Version, int64(r.Flags), int64(r.Serial), r.Holder, int64(r.Until), storedBody(r.Body),
-			int64(r.Kind), r.TMS, r.Wallet, string(r.Type), storedAmount(r.Amount), int64(r.At), key, old.Version)
+			sqlrow.AppendOwner(nil, r), sqlrow.AppendRank(nil, r), key, old.Version)
 	}
 	query := deleteLive
 	if old.Archived {
 		query = deleteArchived
 	}
-	deleted, err := t.change(query, int64(w.Key.Kind), key, old.Version)
+	deleted, err := t.change(query, key, old.Version)
 	if !deleted || r == nil {
 		return deleted, err
 	}
@@ -106,7 +106,7 @@ func (t *txn) check(w *store.Write, key []byte) (bool, error) {
 		return false, err
 	}
 	var version int64
-	err = stmt.QueryRowContext(context.Background(), int64(w.Key.Kind), key).Scan(&version)
+	err = stmt.QueryRowContext(context.Background(), key).Scan(&version)
 	if w.Old == nil {
 		return version == 0, err
 	}
@@ -118,8 +118,8 @@ func (t *txn) insert(r *store.Row, key []byte) (bool, error) {
 	if r.Archived {
 		query = insertArchived
 	}
-	return t.change(query, key, int64(r.Kind), r.TMS, r.Name, int64(r.Index), r.Version, int64(r.Flags), int64(r.Serial),
-		r.Wallet, string(r.Type), storedAmount(r.Amount), r.Holder, int64(r.Until), int64(r.At), storedBody(r.Body))
+	return t.change(query, key, sqlrow.AppendOwner(nil, r), sqlrow.AppendRank(nil, r), r.Name, int64(r.Index), storedAmount(r.Amount),
+		r.Version, int64(r.Flags), int64(r.Serial), r.Holder, int64(r.Until), storedBody(r.Body))
 }
 
 // change runs a statement, and reports whether it changed a row.

@@ -73,10 +73,10 @@ func scansAgreeWithASort(t *testing.T, db Database) {
 		if shape&4 != 0 {
 			q.TMS = like.TMS
 		}
-		if shape&8 != 0 {
+		if shape&8 != 0 && q.TMS != "" {
 			q.Wallet = &like.Wallet
 		}
-		if shape&16 != 0 {
+		if shape&16 != 0 && q.TMS != "" {
 			q.Type = like.Type
 		}
 		if shape >= 32 {

@@ -4,23 +4,20 @@
 SET LOCAL lock_timeout = '2s';
 LOCK earmark_token, earmark_record, earmark_change;
 
--- The rows of package store. The key is a digest of kind, tms, name and idx. No index has a lease's columns, so
--- taking or ending a lease touches none. A row without a kind exists only within a transaction: see
+-- The rows of package store. Package sqlrow says how key, owner and rank are made. No index has a lease's columns,
+-- so taking or ending a lease touches none. A row without an owner exists only within a transaction: see
 -- earmark_commit.
 CREATE TABLE earmark_live (
     key     uuid NOT NULL,
     idx     bigint,
-    at      bigint,
     version bigint,
     until   bigint,
     serial  bigint,
     flags   smallint,
-    kind    smallint,
     holder  text COLLATE "C",
-    tms     text COLLATE "C",
+    owner   bytea, -- kind, TMS, wallet and type
+    rank    bytea, -- amount and time
     name    text COLLATE "C",
-    wallet  text COLLATE "C",
-    type    text COLLATE "C",
     amount  numeric,
     body    text -- JSON
 ) WITH (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_cost_delay = 0, vacuum_truncate = false);
@@ -56,17 +53,17 @@ BEGIN
         FROM quota q JOIN token USING (tms, wallet) WHERE counted GROUP BY tms, wallet, q.version, q.created
     ), new AS (
         SELECT archived,
-               encode(substr(sha256(convert_to(kind::text, 'UTF8') || nul || convert_to(tms, 'UTF8') || nul || convert_to(name, 'UTF8') || nul
-                   || convert_to(number::text, 'UTF8')), 1, 16), 'hex')::uuid AS key,
+               encode(set_byte(nul, 0, kind) || substr(sha256(
+                   convert_to(tms, 'UTF8') || nul || convert_to(name, 'UTF8') || nul || convert_to(number::text, 'UTF8')), 1, 15), 'hex')::uuid AS key,
                CASE WHEN number > forever THEN number - 18446744073709551616 ELSE number END AS idx,
-               at, version, until, flags, kind, holder, tms, name, wallet, type, amount, body
+               set_byte(nul, 0, kind) || convert_to(tms, 'UTF8') || nul || convert_to(wallet, 'UTF8') || nul || convert_to(type, 'UTF8') || nul AS owner,
+               CASE WHEN archived THEN '' ELSE set_byte(nul, 0, length(amount::text)) || convert_to(amount::text, 'UTF8') END || int8send(at) AS rank,
+               version, until, flags, holder, name, amount, body
         FROM old
     ), live AS (
-        INSERT INTO earmark_live
-        SELECT key, idx, at, version, until, 0, flags, kind, holder, tms, name, wallet, type, amount, body FROM new WHERE NOT archived
+        INSERT INTO earmark_live SELECT key, idx, version, until, 0, flags, holder, owner, rank, name, amount, body FROM new WHERE NOT archived
     )
-    INSERT INTO earmark_archive
-    SELECT key, idx, at, version, until, 0, flags, kind, holder, tms, name, wallet, type, amount, body FROM new WHERE archived;
+    INSERT INTO earmark_archive SELECT key, idx, version, until, 0, flags, holder, owner, rank, name, amount, body FROM new WHERE archived;
 
     -- A write to it makes a transaction that has only read wait for the synchronous standbys.
     CREATE SEQUENCE earmark_fence;
@@ -86,8 +83,8 @@ END $$;
 
 ALTER TABLE earmark_live ADD PRIMARY KEY (key);
 ALTER TABLE earmark_archive ADD PRIMARY KEY (key);
-CREATE INDEX earmark_live_order ON earmark_live (kind, tms, wallet, type, amount, at, key) WHERE kind IS NOT NULL;
-CREATE INDEX earmark_archive_order ON earmark_archive (kind, tms, wallet, type, at, key);
+CREATE INDEX earmark_live_order ON earmark_live (owner, rank, key) WHERE owner IS NOT NULL;
+CREATE INDEX earmark_archive_order ON earmark_archive (owner, rank, key);
 
 DROP FUNCTION earmark_swap, earmark_write, earmark_trim;
 DROP TABLE earmark_token, earmark_record;
@@ -171,7 +168,7 @@ CREATE PROCEDURE earmark_commit(
     -- For each write: its set, its key, the version that it expects or zero, and as much of its new row as it needs.
     sets int[], keys uuid[], was bigint[],
     versions bigint[], untils bigint[], serials bigint[], flag_sets smallint[], holders text[], bodies text[],
-    idxs bigint[], ats bigint[], kinds smallint[], tmss text[], names text[], wallets text[], types text[], amounts text[],
+    idxs bigint[], owners bytea[], ranks bytea[], names text[], amounts text[],
     -- What to do with which writes. The last three need a careful call.
     inserts int[],         -- keys that were absent, in order; a negative one is inserted without its row, and deleted again
     updates int[],         -- live rows that keep their place in the index
@@ -230,8 +227,8 @@ BEGIN
         IF inserts IS NOT NULL THEN
             WITH new AS (
                 INSERT INTO earmark_live
-                SELECT keys[abs(i)], idxs[i], ats[i], coalesce(versions[i], 0), untils[i], serials[i], flag_sets[i], kinds[i], holders[i],
-                       tmss[i], names[i], wallets[i], types[i], amounts[i]::numeric, nullif(bodies[i], '')
+                SELECT keys[abs(i)], idxs[i], coalesce(versions[i], 0), untils[i], serials[i], flag_sets[i], holders[i],
+                       owners[i], ranks[i], names[i], amounts[i]::numeric, nullif(bodies[i], '')
                 FROM unnest(inserts) i
                 ON CONFLICT DO NOTHING RETURNING key)
             SELECT ARRAY(TABLE new) INTO inserted;
@@ -262,14 +259,14 @@ BEGIN
     IF archive_deletes || rewrites IS NOT NULL THEN
         DELETE FROM earmark_archive USING unnest(archive_deletes) i WHERE key = keys[i];
         INSERT INTO earmark_live
-        SELECT keys[i], idxs[i], ats[i], versions[i], untils[i], serials[i], flag_sets[i], kinds[i], holders[i],
-               tmss[i], names[i], wallets[i], types[i], amounts[i]::numeric, nullif(bodies[i], '')
+        SELECT keys[i], idxs[i], versions[i], untils[i], serials[i], flag_sets[i], holders[i],
+               owners[i], ranks[i], names[i], amounts[i]::numeric, nullif(bodies[i], '')
         FROM unnest(rewrites) i;
     END IF;
     IF archives IS NOT NULL THEN
         INSERT INTO earmark_archive
-        SELECT keys[i], idxs[i], ats[i], versions[i], untils[i], serials[i], flag_sets[i], kinds[i], holders[i],
-               tmss[i], names[i], wallets[i], types[i], amounts[i]::numeric, nullif(bodies[i], '')
+        SELECT keys[i], idxs[i], versions[i], untils[i], serials[i], flag_sets[i], holders[i],
+               owners[i], ranks[i], names[i], amounts[i]::numeric, nullif(bodies[i], '')
         FROM unnest(archives) i;
     END IF;
 
