@@ -193,7 +193,15 @@ func (q Quantity) Hex() string { return "0x" + q.ToBigInt().Text(16) }
 func (q Quantity) String() string { return q.Decimal() }
 
 // MarshalText writes q in base 10, so in JSON it is a string.
-func (q Quantity) MarshalText() ([]byte, error) { return []byte(q.Decimal()), nil }
+func (q Quantity) MarshalText() ([]byte, error) { return q.AppendText(nil) }
+
+// AppendText appends the decimal digits.
+func (q Quantity) AppendText(b []byte) ([]byte, error) {
+	if n, fits := q.Uint64(); fits {
+		return strconv.AppendUint(b, n, 10), nil
+	}
+	return q.ToBigInt().Append(b, 10), nil
+}
 
 // UnmarshalText reads what ParseQuantity does.
 func (q *Quantity) UnmarshalText(text []byte) (err error) {

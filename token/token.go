@@ -53,11 +53,13 @@ func (id ID) Check() error { return CheckName("a token's transaction id", id.TxI
 // String returns TXID:INDEX.
 func (id ID) String() string { return id.TxId + ":" + strconv.FormatUint(id.Index, 10) }
 
-// MarshalText writes TXID:INDEX.
-func (id ID) MarshalText() ([]byte, error) {
-	text := append(make([]byte, 0, len(id.TxId)+4), id.TxId...)
-	return strconv.AppendUint(append(text, ':'), id.Index, 10), nil
+// AppendText appends TXID:INDEX.
+func (id ID) AppendText(b []byte) ([]byte, error) {
+	return strconv.AppendUint(append(append(b, id.TxId...), ':'), id.Index, 10), nil
 }
+
+// MarshalText writes TXID:INDEX.
+func (id ID) MarshalText() ([]byte, error) { return id.AppendText(make([]byte, 0, len(id.TxId)+4)) }
 
 // UnmarshalText reads TXID:INDEX.
 func (id *ID) UnmarshalText(text []byte) (err error) {

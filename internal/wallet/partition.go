@@ -11,15 +11,16 @@ import (
 )
 
 const (
-	// A lost claim adds lossWeight to a wallet's contention and any other takes one off, so it grows while more
-	// than one claim in two hundred is lost. At maxContention the replicas partition the wallet.
-	lossWeight, maxContention = 200, 2000
-	// A partition makes picks a little worse, so it is given up after a time, to see whether it is still needed.
-	// Each time that it was, it is kept for longer.
-	firstLifetime, longestLifetime = 250 * time.Millisecond, time.Minute
+	// All replicas deal the tokens out anew in each period. Otherwise the one that pays most would drain its part.
+	period = 400 * time.Millisecond
+	// A partition makes picks a little worse. So it begins only after a lost claim, and lasts only while other
+	// replicas lease or pin at least busyLeases tokens in a period.
+	busyLeases = 16
 	// peerTime is how long a replica counts as paying from a wallet after its last claim.
 	peerTime = 2 * time.Second
 	maxPeers = 63
+	// oddMixer is 2^64 over the golden ratio, which spreads consecutive numbers.
+	oddMixer = 0x9e3779b97f4a7c15
 	// extraInputs is how many more inputs a pick from the partition may take than one from the whole wallet.
 	extraInputs = 4
 	// Partitioning anew reads the whole index, so the next time waits this long for each token in it.
@@ -33,10 +34,14 @@ type partition struct {
 	tokens pick.Set[indexed]
 	// This replica is number rank of parts. With no parts, there is no partition.
 	rank, parts uint32
-	contention  int
 	peers       []peer
-	lifetime    time.Duration
-	next, ends  store.Time
+	// period is the number of the current one. In it, other replicas have leased so many tokens, and this one may
+	// have lost a claim.
+	period uint64
+	leases int
+	lost   bool
+	// The tokens are not dealt out again before next.
+	next store.Time
 }
 
 type peer struct {
@@ -51,24 +56,18 @@ func (p *partition) has(e *entry) bool {
 	if p.parts == 0 {
 		return false
 	}
-	// Every replica must get the same hash, so it has no seed.
+	// Every replica must get the same hash, so only the period seeds it.
 	row := e.Value.row
-	return (uint32(xxhash.Sum64String(row.Name))+uint32(row.Index))%p.parts == p.rank
+	hash := (xxhash.Sum64String(row.Name) + row.Index) * (p.period*oddMixer | 1)
+	return uint32(hash>>32)%p.parts == p.rank
 }
 
 func (p *partition) meet(id int64) {
+	p.leases++
 	if i := slices.IndexFunc(p.peers, func(p peer) bool { return p.id == id }); i >= 0 {
 		p.peers[i].seen = true
 	} else if len(p.peers) < maxPeers {
 		p.peers = append(p.peers, peer{id: id, seen: true})
-	}
-}
-
-func (p *partition) count(lost bool) {
-	if lost {
-		p.contention = min(p.contention+lossWeight, 2*maxContention)
-	} else if p.contention > 0 {
-		p.contention--
 	}
 }
 
@@ -94,33 +93,27 @@ func (p *partition) position(now store.Time) (rank, parts uint32) {
 // repartition brings the partition in line with the replicas that pay from the wallet now.
 func (x *index) repartition(now store.Time) {
 	p := &x.partition
-	switch {
-	case now < p.next, p.parts == 0 && p.contention < maxContention:
-		return
-	case p.parts == 0:
-		p.lifetime = min(4*p.lifetime, longestLifetime)
-		if now > p.ends.Add(p.lifetime) {
-			p.lifetime = firstLifetime
-		}
-		p.ends = now.Add(p.lifetime)
-	case now > p.ends:
-		p.tokens.Clear()
-		p.rank, p.parts, p.contention = 0, 0, 0
+	current, busy := uint64(now)/uint64(period), p.leases >= busyLeases
+	begins := p.parts == 0 && p.lost && busy
+	if current == p.period && !begins || now < p.next {
 		return
 	}
-	rank, parts := p.position(now)
-	p.next = now.Add(peerTime / 20)
-	if rank == p.rank && parts == p.parts {
-		return
-	}
+	wanted := begins || p.parts > 0 && busy
 	p.tokens.Clear()
-	p.rank, p.parts = rank, parts
+	p.rank, p.parts, p.period, p.lost = 0, 0, current, false
+	if !begins {
+		p.leases = 0
+	}
+	if !wanted {
+		return
+	}
+	p.rank, p.parts = p.position(now)
 	for e := range x.free.All() {
 		if p.has(e) {
 			p.tokens.Add(e)
 		}
 	}
-	p.next = p.next.Add(time.Duration(x.free.Len()) * pausePerToken)
+	p.next = now.Add(time.Duration(x.free.Len()) * pausePerToken)
 }
 
 // choose picks from the partition if there is one and that pays about as well.

@@ -2,6 +2,7 @@ package wallet
 
 import (
 	"hash/maphash"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -13,7 +14,7 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-func TestReplicasThatKeepLosingPartitionTheWalletForAWhile(t *testing.T) {
+func TestReplicasThatLoseClaimsPartitionABusyWallet(t *testing.T) {
 	const tokens, start = 300, store.Time(time.Hour)
 	replicas := []int64{5, 17, 40}
 	want := pick.Request{Amount: token.NewQuantity(1), MaxInputs: 10, Precision: 64}
@@ -23,17 +24,19 @@ func TestReplicasThatKeepLosingPartitionTheWalletForAWhile(t *testing.T) {
 		for i := range uint64(tokens) {
 			x.set(nil, &store.Row{Key: store.Key{Name: "mint", Index: i}, Flags: store.Deposited, Amount: token.NewQuantity(i + 1)})
 		}
-		for _, other := range replicas {
-			if other != self {
-				x.partition.meet(other - self)
+		meetOthers := func() {
+			for _, other := range slices.Repeat(replicas, busyLeases) {
+				if other != self {
+					x.partition.meet(other - self)
+				}
 			}
 		}
 		x.choose(want, start)
+		meetOthers()
+		x.choose(want, start)
 		require.Zero(t, x.partition.tokens.Len(), "no claim was lost")
 
-		for range maxContention / lossWeight {
-			x.partition.count(true)
-		}
+		x.partition.lost = true
 		picked, _ := x.choose(want, start)
 		require.True(t, x.partition.has(picked[0]))
 		require.Greater(t, x.partition.tokens.Len(), tokens/5)
@@ -45,8 +48,13 @@ func TestReplicasThatKeepLosingPartitionTheWalletForAWhile(t *testing.T) {
 		picked, _ = x.choose(all, start)
 		require.Len(t, picked, tokens, "a partition does not bound what can be paid")
 
-		x.choose(want, start.Add(2*firstLifetime))
-		require.Zero(t, x.partition.tokens.Len())
+		before := slices.Collect(x.partition.tokens.All())
+		x.choose(want, start.Add(period))
+		require.Greater(t, x.partition.tokens.Len(), tokens/5)
+		require.Less(t, len(slices.DeleteFunc(before, func(e *entry) bool { return !x.partition.has(e) })), tokens/5, "dealt out anew")
+
+		x.choose(want, start.Add(2*period))
+		require.Zero(t, x.partition.tokens.Len(), "the others have gone quiet")
 	}
 	require.Len(t, owners, tokens)
 	for id, n := range owners {

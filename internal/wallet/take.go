@@ -96,7 +96,7 @@ func (p *Pick) Finish(lost []*store.Row) {
 			found[row.ID()] = row
 		}
 	}
-	w.partition.count(len(lost) > 0)
+	w.partition.lost = w.partition.lost || len(lost) > 0
 	for i, e := range p.entries {
 		if w.entries[e.Tie] != e {
 			continue

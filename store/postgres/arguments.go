@@ -15,8 +15,8 @@ import (
 type arguments struct {
 	values [][]byte
 	buf    []byte
-	// entry is room for the entry of the change log, and message for all that is sent.
-	entry, message []byte
+	// message is room for all that is sent.
+	message []byte
 }
 
 var spareArguments = sync.Pool{New: func() any { return &arguments{buf: []byte{}} }}
@@ -44,16 +44,17 @@ type sqlType[V any] struct {
 }
 
 var (
-	smallint = sqlType[int16]{pgtype.Int2OID, func(b []byte, v int16) []byte { return binary.BigEndian.AppendUint16(b, uint16(v)) }}
-	integer  = sqlType[int]{pgtype.Int4OID, func(b []byte, v int) []byte { return binary.BigEndian.AppendUint32(b, uint32(v)) }}
-	bigint   = sqlType[int64]{pgtype.Int8OID, func(b []byte, v int64) []byte { return binary.BigEndian.AppendUint64(b, uint64(v)) }}
-	xid      = sqlType[uint64]{pgtype.XID8OID, binary.BigEndian.AppendUint64}
-	text     = sqlType[string]{pgtype.TextOID, func(b []byte, v string) []byte { return append(b, v...) }}
-	jsonText = sqlType[[]byte]{pgtype.TextOID, func(b, v []byte) []byte { return append(b, v...) }}
-	uuid     = sqlType[sqlrow.Digest]{pgtype.UUIDOID, func(b []byte, v sqlrow.Digest) []byte { return append(b, v[:]...) }}
-	owner    = sqlType[*store.Row]{pgtype.ByteaOID, sqlrow.AppendOwner}
-	rank     = sqlType[*store.Row]{pgtype.ByteaOID, sqlrow.AppendRank}
-	boolean  = sqlType[bool]{pgtype.BoolOID, func(b []byte, v bool) []byte {
+	integer = sqlType[int]{pgtype.Int4OID, func(b []byte, v int) []byte { return binary.BigEndian.AppendUint32(b, uint32(v)) }}
+	bigint  = sqlType[int64]{pgtype.Int8OID, func(b []byte, v int64) []byte { return binary.BigEndian.AppendUint64(b, uint64(v)) }}
+	xid     = sqlType[uint64]{pgtype.XID8OID, binary.BigEndian.AppendUint64}
+	text    = sqlType[string]{pgtype.TextOID, func(b []byte, v string) []byte { return append(b, v...) }}
+	uuid    = sqlType[sqlrow.Digest]{pgtype.UUIDOID, func(b []byte, v sqlrow.Digest) []byte { return append(b, v[:]...) }}
+	owner   = sqlType[*store.Row]{pgtype.ByteaOID, sqlrow.AppendOwner}
+	rank    = sqlType[*store.Row]{pgtype.ByteaOID, sqlrow.AppendRank}
+	id      = sqlType[*store.Row]{pgtype.TextOID, sqlrow.AppendID}
+	amount  = sqlType[*store.Row]{pgtype.TextOID, sqlrow.AppendAmount}
+	body    = sqlType[*store.Row]{pgtype.TextOID, sqlrow.AppendBody}
+	boolean = sqlType[bool]{pgtype.BoolOID, func(b []byte, v bool) []byte {
 		if v {
 			return append(b, 1)
 		}

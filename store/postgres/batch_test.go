@@ -17,7 +17,7 @@ import (
 
 // gather keeps the replica's next commits queued until send, which makes them one batch.
 func (r *rig) gather(p *replica) (send func()) {
-	finish := r.stopCommit("NEW.idx = 999", func() error { return p.deposit(999) })
+	finish := r.stopCommit("NEW.id = 'c:999'", func() error { return p.deposit(999) })
 	return func() { require.NoError(r, finish()) }
 }
 
@@ -62,8 +62,8 @@ func TestAStaleRowFailsOnlyItsOwnOperation(t *testing.T) {
 	require.NoError(t, won())
 	require.NoError(t, released())
 	require.NoError(t, added())
-	require.EqualValues(t, 1, r.number("SELECT count(DISTINCT xmin::text) FROM earmark_live WHERE idx IN (3, 4, 6)"), "one batch")
-	require.Zero(t, r.number("SELECT count(*) FROM earmark_live WHERE name IN ('loser', 'leaving') OR owner IS NULL"))
+	require.EqualValues(t, 1, r.number("SELECT count(DISTINCT xmin::text) FROM earmark_live WHERE id IN ('c:3', 'c:4', 'c:6')"), "one batch")
+	require.Zero(t, r.number("SELECT count(*) FROM earmark_live WHERE id IN ('loser:0', 'leaving:0') OR owner IS NULL"))
 	b.requireToken(1, earmark.StateFree, "")
 	b.requireToken(2, earmark.StateLeased, "other")
 	b.requireToken(3, earmark.StateLeased, "winner")
@@ -88,5 +88,5 @@ func TestARowThatMovedIsNotMistakenForAnother(t *testing.T) {
 	a.requireToken(2, earmark.StateFree, "")
 	require.NoError(t, a.pin("third", 3))
 	require.ErrorIs(t, a.pin("second", 2), token.ErrLeaseLost)
-	require.EqualValues(t, 1, r.number("SELECT count(*) FROM earmark_live WHERE name = 'third'"))
+	require.EqualValues(t, 1, r.number("SELECT count(*) FROM earmark_live WHERE id = 'third:0'"))
 }

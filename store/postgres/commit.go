@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -17,56 +18,83 @@ const (
 	// A careful one waits for nothing but a key that another is inserting, which an import may keep for long.
 	hastily, carefully = "10ms", "50ms"
 	// carefulBatches is how many batches check first after one that had a conflict. Conflicts seldom come alone.
-	carefulBatches = 4
+	carefulBatches = 3
 )
 
-func (b *backend) Commit(ctx context.Context, batch store.Batch) (store.Outcome, error) {
-	w := writesOf(batch.Sets)
-	careful := w.needsCare() || b.careful.Load() > 0
-	outcome, err := b.commit(ctx, &batch, w, careful)
-	if errors.Is(err, store.ErrBusy) && !careful {
-		b.careful.Store(carefulBatches)
-		outcome, err = b.commit(ctx, &batch, w, true)
+var spareWrites = sync.Pool{New: func() any { return new(writes) }}
+
+// Commit calls earmark_commit again without the sets that conflict, until the rest go through. A call that writes
+// nothing waits for no standby, and shows nothing but hints.
+func (b *backend) Commit(ctx context.Context, batch store.Batch) (outcome store.Outcome, _ error) {
+	w := spareWrites.Get().(*writes)
+	defer spareWrites.Put(w)
+	outcome.Cursor = batch.Cursor
+	for done := false; !done; {
+		w.reset(batch.Sets, outcome.Conflicts)
+		careful := w.needsCare || b.careful.Load() > 0
+		changed, err := b.commit(ctx, w, careful, batch.Reader, &outcome)
+		if errors.Is(err, store.ErrBusy) && !careful {
+			b.careful.Store(carefulBatches)
+			continue
+		}
+		if err != nil && !errors.Is(err, store.ErrBusy) && !errors.Is(err, store.ErrRefused) {
+			b.log.interrupted.Store(true)
+		}
+		if err != nil {
+			return store.Outcome{}, err
+		}
+		conflicts := conflictsOf(batch.Sets, w, changed, &outcome)
+		outcome.Conflicts = append(outcome.Conflicts, conflicts...)
+		done = len(conflicts) == 0 || len(outcome.Conflicts) == len(batch.Sets)
+		if len(conflicts) > 0 {
+			b.careful.Store(carefulBatches)
+		} else if len(batch.Sets) > 0 && b.careful.Load() > 0 {
+			b.careful.Add(-1)
+		}
 	}
-	if err != nil && !errors.Is(err, store.ErrBusy) && !errors.Is(err, store.ErrRefused) {
-		b.log.interrupted.Store(true)
-	}
-	if err != nil {
-		return store.Outcome{}, err
-	}
-	if len(outcome.Conflicts) > 0 {
-		b.careful.Store(carefulBatches)
-	} else if len(batch.Sets) > 0 && b.careful.Load() > 0 {
-		b.careful.Add(-1)
-	}
+	slices.Sort(outcome.Conflicts)
 	interrupted := b.log.interrupted.Swap(false)
 	outcome.Gap = outcome.Gap || interrupted
 	return outcome, nil
 }
 
-// commit is one call of earmark_commit. If that writes nothing it waits for no standby, and shows nothing but hints.
-func (b *backend) commit(ctx context.Context, batch *store.Batch, w *writes, careful bool) (outcome store.Outcome, _ error) {
+// conflictsOf returns the sets that kept a call from writing: by the rows that had changed, or by the time.
+func conflictsOf(sets []store.WriteSet, w *writes, changed []int, outcome *store.Outcome) (conflicts []int) {
+	for _, place := range changed {
+		conflicts = append(conflicts, w.all[place-1].set)
+	}
+	for i := range sets {
+		if (outcome.Now < sets[i].From || outcome.Now >= sets[i].Until) && !slices.Contains(outcome.Conflicts, i) {
+			conflicts = append(conflicts, i)
+		}
+	}
+	slices.Sort(conflicts)
+	return slices.Compact(conflicts)
+}
+
+func (b *backend) commit(ctx context.Context, w *writes, careful bool, reader uint64, outcome *store.Outcome) (changed []int, _ error) {
 	s, err := b.connect(ctx)
 	if err != nil {
-		return outcome, err
+		return nil, err
 	}
 	defer s.end(ctx)
-	call := commitCall{lockWait: hastily, careful: careful, reader: batch.Reader, cursor: batch.Cursor, trimFrom: b.log.trimFrom(len(batch.Sets) > 0)}
+	call := commitCall{lockWait: hastily, careful: careful, reader: reader}
 	if careful {
 		call.lockWait = carefully
 	}
-	return s.callCommit(ctx, w, &call)
+	return s.callCommit(ctx, w, call, outcome)
 }
 
 // commitCall is the arguments of earmark_commit besides its writes.
 type commitCall struct {
-	lockWait         string
-	careful          bool
-	reader           uint64
-	cursor, trimFrom []byte
+	lockWait string
+	careful  bool
+	reader   uint64
 }
 
-func (s *session) callCommit(ctx context.Context, w *writes, call *commitCall) (outcome store.Outcome, _ error) {
+// callCommit returns the places of the writes whose rows had changed. It sets the outcome's time, and reads the
+// change log on from its cursor.
+func (s *session) callCommit(ctx context.Context, w *writes, call commitCall, outcome *store.Outcome) (changed []int, _ error) {
 	args := newArguments()
 	defer args.free()
 	scalar(args, text, s.schema)
@@ -74,32 +102,31 @@ func (s *session) callCommit(ctx context.Context, w *writes, call *commitCall) (
 	scalar(args, boolean, call.careful)
 	w.addTo(args)
 	scalar(args, bigint, int64(call.reader))
-	addUnseen(args, call.cursor)
-	args.bytes(call.trimFrom)
-	args.bytes(call.cursor)
+	addUnseen(args, outcome.Cursor)
+	args.bytes(s.log.trimFrom(len(w.entry) > 0))
+	args.bytes(outcome.Cursor)
 
 	name, types := "", s.conn.Conn().TypeMap()
 	if s.prepares {
 		name = s.sql.commitName
 	}
+	// The server sends its row before it commits, which may yet fail.
+	read := *outcome
 	err := s.committing(ctx, name, s.sql.commit, args, func(values [][]byte) error {
 		var runs []pgtype.DriverBytes
-		trimmedTo, cursor, unread, conflicts, clock := values[0], values[1], values[2], values[3], values[4]
+		trimmedTo, cursor, unread, places, clock := values[0], values[1], values[2], values[3], values[4]
 		err := errors.Join(
 			types.Scan(pgtype.ByteaArrayOID, pgx.BinaryFormatCode, unread, &runs),
-			types.Scan(pgtype.Int4ArrayOID, pgx.BinaryFormatCode, conflicts, &outcome.Conflicts),
-			types.Scan(pgtype.Int8OID, pgx.BinaryFormatCode, clock, (*int64)(&outcome.Now)))
-		outcome.Cursor = slices.Clone(cursor)
-		outcome.Changes, outcome.Gap = readLog(runs, call.cursor, cursor)
+			types.Scan(pgtype.Int4ArrayOID, pgx.BinaryFormatCode, places, &changed),
+			types.Scan(pgtype.Int8OID, pgx.BinaryFormatCode, clock, (*int64)(&read.Now)))
+		readLog(&read, runs, cursor)
 		s.log.trimmedUpTo(trimmedTo)
 		return err
 	})
-	for i := range outcome.Conflicts {
-		outcome.Conflicts[i]-- // SQL counts from one.
+	if err == nil {
+		*outcome = read
 	}
-	slices.Sort(outcome.Conflicts)
-	outcome.Conflicts = slices.Compact(outcome.Conflicts)
-	return outcome, err
+	return changed, err
 }
 
 func (b *backend) Transact(ctx context.Context, work func(store.Txn) error) error {
@@ -144,12 +171,18 @@ func (t *txn) Write(ctx context.Context, set store.WriteSet) (bool, error) {
 			return false, classify(err, false)
 		}
 	}
-	call := commitCall{lockWait: patiently, careful: true, trimFrom: t.log.trimFrom(len(set.Changes) > 0)}
+	call := commitCall{lockWait: patiently, careful: true}
 	if t.locks {
 		call.lockWait = briefly
 	}
-	outcome, err := t.callCommit(ctx, writesOf([]store.WriteSet{set}), &call)
-	return err == nil && len(outcome.Conflicts) == 0, known(err)
+	var (
+		w       writes
+		outcome store.Outcome
+	)
+	sets := []store.WriteSet{set}
+	w.reset(sets, nil)
+	changed, err := t.callCommit(ctx, &w, call, &outcome)
+	return err == nil && len(conflictsOf(sets, &w, changed, &outcome)) == 0, known(err)
 }
 
 func (b *backend) Drop(ctx context.Context, tms string) error {

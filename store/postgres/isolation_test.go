@@ -48,7 +48,7 @@ func TestAStuckRowHoldsUpOnlyThoseWhoNeedIt(t *testing.T) {
 	a := r.replicaAt(r.url+"&pool_max_conns=4", config.Selector{})
 	require.NoError(t, a.deposit(1, 2))
 	send := r.gather(a)
-	_, release := r.hold("SELECT FROM earmark_live WHERE name = 'c' AND idx = 1 FOR UPDATE")
+	_, release := r.hold("SELECT FROM earmark_live WHERE id = 'c:1' FOR UPDATE")
 	var stuck []func() error
 	for i := range 5 { // more than there are connections
 		stuck = append(stuck, r.queue(t.Context(), a.claim(fmt.Sprint("stuck", i), 1)))

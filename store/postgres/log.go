@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// logPage is the most rows of the change log that are read at once. A reader that gets so many may have missed some.
+	// logPage is the most rows of the change log that earmark_commit reads. A reader that gets so many may have missed some.
 	logPage = 1024
 	// Each process trims the log once in trimPeriod. Once in startOverPeriod it does so from the start, for the rows
 	// of transactions that committed after the trimming had passed them.
@@ -58,25 +58,24 @@ func addUnseen(args *arguments, cursor []byte) {
 	array(args, xid, lingering, itself)
 }
 
-// readLog returns the changes in the rows that were read between two cursors, or reports a gap.
-func readLog(rows []pgtype.DriverBytes, before, after []byte) (changes []store.Change, gap bool) {
+// readLog adds to an outcome the rows that were read up to a new cursor, or notes a gap.
+func readLog(outcome *store.Outcome, rows []pgtype.DriverBytes, cursor []byte) {
 	// The numbers of transactions go back in a failover that loses commits.
-	if len(rows) >= logPage || before != nil && xmax(before) > xmax(after) {
-		return nil, true
-	}
+	gap := len(rows) >= logPage || outcome.Cursor != nil && xmax(outcome.Cursor) > xmax(cursor)
 	size := 0
 	for _, runs := range rows {
 		size += len(runs)
 	}
-	changes = make([]store.Change, 0, size/80)
-	for _, runs := range rows {
+	changes := slices.Grow(outcome.Changes, size/80)
+	for i := 0; i < len(rows) && !gap; i++ {
 		var whole bool
-		changes, whole = sqlrow.ReadChanges(changes, runs)
-		if runs == nil || !whole {
-			return nil, true
-		}
+		changes, whole = sqlrow.ReadChanges(changes, rows[i])
+		gap = rows[i] == nil || !whole
 	}
-	return changes, false
+	outcome.Changes, outcome.Cursor, outcome.Gap = changes, slices.Clone(cursor), outcome.Gap || gap
+	if outcome.Gap {
+		outcome.Changes = nil
+	}
 }
 
 // trimFrom returns where a transaction that writes should trim the log from, or nil if that is not due.

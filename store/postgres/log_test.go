@@ -17,7 +17,7 @@ func TestALateCommitIsHeard(t *testing.T) {
 			r := newRig(t)
 			slow, quick, reader := r.replica(), r.replica(), r.replica()
 			l := reader.listen()
-			late := r.stopCommit("NEW.idx = 0", func() error { return slow.deposit(0) })
+			late := r.stopCommit("NEW.id = 'c:0'", func() error { return slow.deposit(0) })
 			for i := range others {
 				require.NoError(t, quick.deposit(1+i))
 				reader.catchUp()

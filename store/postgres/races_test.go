@@ -64,7 +64,7 @@ func TestOnlyTheDatabasesClockEndsALease(t *testing.T) {
 func TestRowsAreLockedInOneOrder(t *testing.T) {
 	for name, first := range map[string]string{
 		"records before tokens": "earmark_live WHERE get_byte(owner, 0) = 1",
-		"tokens by id":          "earmark_live WHERE name = 'c' AND idx = 1",
+		"tokens by id":          "earmark_live WHERE id = 'c:1'",
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
@@ -78,7 +78,7 @@ func TestRowsAreLockedInOneOrder(t *testing.T) {
 				return r.number(`SELECT count(*) FROM pg_stat_activity
 					WHERE datname = current_database() AND wait_event IN ('transactionid', 'tuple') AND query LIKE '%FOR UPDATE%'`) > 0
 			})
-			r.exec("SELECT FROM earmark_live WHERE name = 'c' AND idx = 2 FOR UPDATE NOWAIT")
+			r.exec("SELECT FROM earmark_live WHERE id = 'c:2' FOR UPDATE NOWAIT")
 			release()
 			require.NoError(t, settled())
 		})
@@ -89,9 +89,9 @@ func TestADeadlockIsRetried(t *testing.T) {
 	r := newRig(t)
 	a := r.replica()
 	require.NoError(t, a.deposit(1, 2))
-	other, release := r.hold("SET LOCAL deadlock_timeout = '1min'; SELECT FROM earmark_live WHERE name = 'c' AND idx = 2 FOR UPDATE")
+	other, release := r.hold("SET LOCAL deadlock_timeout = '1min'; SELECT FROM earmark_live WHERE id = 'c:2' FOR UPDATE")
 	locked := r.block(func() error { return a.lock("tx", 1, 2) })
-	require.NoError(t, errorOf(other.Exec(t.Context(), "SELECT FROM earmark_live WHERE name = 'c' AND idx = 1 FOR UPDATE")))
+	require.NoError(t, errorOf(other.Exec(t.Context(), "SELECT FROM earmark_live WHERE id = 'c:1' FOR UPDATE")))
 	release()
 	require.NoError(t, locked())
 	a.requireToken(1, earmark.StateLeased, "tx")
@@ -147,7 +147,7 @@ func onEachClaim(t *testing.T, test func(r *rig, a *replica, proxy *testenv.Prox
 				}
 				test(r, a, proxy, func() error { return claim(a) })
 				testenv.Await(t, "the claim is undone", func() bool {
-					return r.number("SELECT count(*) FROM earmark_live WHERE name = 'c' AND idx = 1 AND holder = ''") == 1
+					return r.number("SELECT count(*) FROM earmark_live WHERE id = 'c:1' AND holder = ''") == 1
 				})
 				if earlier != nil {
 					a.requireToken(2, earmark.StateLeased, "tx")
@@ -176,7 +176,7 @@ func TestAnUndoFencesAClaimThatArrivesLate(t *testing.T) {
 		trap.CutClient()
 		require.ErrorIs(r, claimed(), token.ErrUnavailable)
 		testenv.Await(r, "the undo has left its fence", func() bool {
-			return r.number(`SELECT count(*) FROM earmark_live WHERE name = 'tx' AND body LIKE '%"fence"%'`) == 1
+			return r.number(`SELECT count(*) FROM earmark_live WHERE id = 'tx:0' AND body LIKE '%"fence"%'`) == 1
 		})
 		trap.Resume()
 	})

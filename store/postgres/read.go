@@ -34,19 +34,20 @@ func (s *session) queueLoad(sql string, keys []store.Key) []*store.Row {
 		var (
 			place    int
 			archived bool
+			stored   sqlrow.Stored[pgtype.DriverBytes]
 		)
-		scanner := newRowScanner(&place, &archived)
-		for rows.Next() {
-			row, err := scanner.scan(rows)
+		_, err := pgx.ForEachRow(rows, append([]any{&place, &archived}, stored.Fields()...), func() error {
+			row, err := stored.Row(archived)
 			if err != nil {
 				return err
 			}
 			if row.Key != keys[place-1] {
 				return fmt.Errorf("%q and %q have the same digest", row.Name, keys[place-1].Name)
 			}
-			row.Archived, found[place-1] = archived, row
-		}
-		return nil
+			found[place-1] = row
+			return nil
+		})
+		return err
 	})
 	return found
 }
@@ -58,51 +59,21 @@ func (b *backend) Scan(ctx context.Context, q store.Query, yield func(*store.Row
 		s.queueNow(&now)
 		s.queued.Queue("SELECT set_config('enable_sort', 'off', true)")
 		s.queued.Queue(sql, clauses.Args...).Query(func(rows pgx.Rows) error {
-			scanner := newRowScanner()
-			for more := true; more && rows.Next(); {
-				row, err := scanner.scan(rows)
+			var stored sqlrow.Stored[pgtype.DriverBytes]
+			for fields, more := stored.Fields(), true; more && rows.Next(); {
+				if err := rows.Scan(fields...); err != nil {
+					return err
+				}
+				row, err := stored.Row(q.Archived)
 				if err != nil {
 					return err
 				}
-				row.Archived = q.Archived
 				more = yield(row)
 			}
 			return nil
 		})
 	})
 	return now, err
-}
-
-// rowScanner reads rows that have columns, after some others.
-type rowScanner struct {
-	row                 store.Row
-	flags               int16
-	index, serial       int64
-	owner, rank, amount pgtype.DriverBytes
-	body                []byte
-	into                []any
-}
-
-func newRowScanner(before ...any) *rowScanner {
-	s := &rowScanner{}
-	r := &s.row
-	s.into = append(s.into, before...)
-	s.into = append(s.into, &s.owner, &s.rank, &r.Name, &s.index, &s.amount, &r.Version, &s.flags, &s.serial, &r.Holder, (*int64)(&r.Until), &s.body)
-	return s
-}
-
-func (s *rowScanner) scan(from pgx.Rows) (_ *store.Row, err error) {
-	if err := from.Scan(s.into...); err != nil {
-		return nil, err
-	}
-	r := &s.row
-	sqlrow.ReadOwner(r, s.owner)
-	r.At, r.Flags, r.Index, r.Serial, r.Body = sqlrow.ReadAt(s.rank), store.Flags(s.flags), uint64(s.index), uint32(s.serial), nil
-	if s.body != nil {
-		r.Body = store.Raw(s.body)
-	}
-	r.Amount, err = token.ParseQuantity(string(s.amount))
-	return new(*r), err
 }
 
 func (b *backend) Totals(ctx context.Context, q store.TotalsQuery) (totals []store.Total, _ error) {

@@ -33,7 +33,7 @@ func TestAStricterIsolationFailsNoCall(t *testing.T) {
 			a, b := replicas[0], replicas[1]
 
 			// The second insert meets a row that its snapshot cannot see.
-			first := r.stopCommit("NEW.name = 'c' AND NEW.idx = 0", func() error { return a.deposit(0) })
+			first := r.stopCommit("NEW.id = 'c:0'", func() error { return a.deposit(0) })
 			second := r.block(func() error { return b.deposit(0, 1, 2, 3) })
 			require.NoError(t, first())
 			require.NoError(t, second())
@@ -55,4 +55,33 @@ func TestAStricterIsolationFailsNoCall(t *testing.T) {
 			require.EqualValues(t, 4, r.number("SELECT count(*) FROM earmark_live WHERE get_byte(owner, 0) = 0 AND holder = ''"))
 		})
 	}
+}
+
+func TestACommitReadsFewRowsWhateverTheStatisticsSay(t *testing.T) {
+	const tokens = 400
+	r := newRig(t)
+	r.exec("ALTER TABLE earmark_live SET (autovacuum_enabled = false); ALTER TABLE earmark_archive SET (autovacuum_enabled = false)")
+	a, b := r.replica(), r.replica()
+	require.NoError(t, b.deposit(0, 1))
+	require.NoError(t, b.settle("gone", 0))
+	require.NoError(t, b.store.Drop(t.Context(), "default"))
+	r.exec("VACUUM (ANALYZE, TRUNCATE false) earmark_live, earmark_archive")
+	require.NoError(t, a.deposit(0))
+	require.NoError(t, a.lock("plans", 0))
+	require.NoError(t, a.settle("plans", 0))
+	var indexes []uint64
+	for i := range uint64(2 * tokens) {
+		indexes = append(indexes, 1+i)
+	}
+	require.NoError(t, b.deposit(indexes...))
+	require.NoError(t, b.settle("many", indexes[tokens:]...))
+
+	r.exec("CREATE TABLE reads (n bigint)")
+	r.atCommit("true", `INSERT INTO reads SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE relname ~ '^earmark_(live|archive)'`)
+	require.NoError(t, a.lock("tx", 1))
+	require.NoError(t, a.pin("tx", 1))
+	require.NoError(t, a.settle("tx", 1))
+	require.NoError(t, a.deposit(2, 2*tokens+1), "which conflicts, and so has its rows checked first")
+	require.GreaterOrEqual(t, r.number("SELECT count(*) FROM reads"), int64(4))
+	require.Less(t, r.number("SELECT max(n) FROM reads"), int64(tokens/4))
 }

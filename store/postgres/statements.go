@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"fmt"
 	"hash/crc32"
-	"strconv"
 	"strings"
 
 	"github.com/earmark-go/earmark/internal/sqlrow"
@@ -19,7 +18,7 @@ var (
 	totalsSQL string
 )
 
-// columns are those that rowScanner reads.
+// columns are those that sqlrow.Stored reads.
 var columns = strings.Replace(sqlrow.Columns, "amount", "amount::text AS digits", 1)
 
 // statements name the store's schema, so that no later change of the search path can lead elsewhere.
@@ -27,7 +26,7 @@ type statements struct{ begin, now, load, loadLocked, commit, commitName, settin
 
 func statementsIn(schema string) statements {
 	in := func(sql, lock string) string {
-		return strings.NewReplacer("{schema}", schema, "{columns}", columns, "{lock}", lock, "{page}", strconv.Itoa(logPage)).Replace(sql)
+		return strings.NewReplacer("{schema}", schema, "{columns}", columns, "{lock}", lock).Replace(sql)
 	}
 	return statements{
 		begin:      in("SELECT {schema}.earmark_begin($1, $2)", ""),

@@ -62,12 +62,12 @@ func TestVersion2sRowsBecomeThePortsRows(t *testing.T) {
 		require.NotNil(t, rows[0], "%+v", want.Key)
 		got := *rows[0]
 		if want.Body != nil {
-			require.JSONEq(t, string(want.Body.JSON()), string(got.Body.JSON()))
+			require.JSONEq(t, string(want.Body.AppendJSON(nil)), string(got.Body.AppendJSON(nil)))
 			got.Body = want.Body
 		}
 		require.Equal(t, want, got)
 	}
-	require.Zero(t, r.number("SELECT count(*) FROM earmark_live WHERE name = 'idle'"))
+	require.Zero(t, r.number("SELECT count(*) FROM earmark_live WHERE id = 'idle:0'"))
 	require.Zero(t, r.number("SELECT count(*) FROM pg_class WHERE relname IN ('earmark_token', 'earmark_record')"), "an old replica cannot write")
 }
 

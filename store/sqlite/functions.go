@@ -3,7 +3,6 @@ package sqlite
 import (
 	"database/sql/driver"
 	"errors"
-	"strconv"
 
 	"modernc.org/sqlite"
 
@@ -15,23 +14,21 @@ import (
 // SQLite has neither SHA-256 nor numbers of more than 63 bits. The schema does not name these functions, so
 // any program can still read, check and copy the file.
 func init() {
-	sqlite.MustRegisterDeterministicScalarFunction("earmark_digest", 4, digest)
+	sqlite.MustRegisterDeterministicScalarFunction("earmark_digest", 3, digest)
 	sqlite.MustRegisterDeterministicScalarFunction("earmark_owner", 4, owner)
 	sqlite.MustRegisterDeterministicScalarFunction("earmark_rank", 2, rank)
-	sqlite.MustRegisterDeterministicScalarFunction("earmark_index", 1, index)
 	sqlite.MustRegisterFunction("earmark_sum", &sqlite.FunctionImpl{
 		NArgs: 1, Deterministic: true,
 		MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) { return &sum{}, nil },
 	})
 }
 
-// digest returns the key of a kind, TMS, name and index.
+// digest returns the key of a kind, TMS and id.
 func digest(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
 	kind, _ := args[0].(int64)
 	tms, _ := args[1].(string)
-	name, _ := args[2].(string)
-	idx, _ := args[3].(int64)
-	key := sqlrow.DigestOf(&store.Key{Kind: store.Kind(kind), TMS: tms, Name: name, Index: uint64(idx)})
+	id, _ := args[2].(string)
+	key := sqlrow.DigestOfID(store.Kind(kind), tms, []byte(id))
 	return key[:], nil
 }
 
@@ -49,25 +46,26 @@ func rank(_ *sqlite.FunctionContext, args []driver.Value) (_ driver.Value, err e
 	at, _ := args[1].(int64)
 	row := store.Row{Archived: args[0] == nil, At: store.Time(at)}
 	if !row.Archived {
-		err = (*amount)(&row.Amount).Scan(args[0])
+		row.Amount, err = amountOf(args[0])
 	}
 	return sqlrow.AppendRank(nil, &row), err
 }
 
-// index returns the idx that stands for some decimal digits.
-func index(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
-	digits, _ := args[0].(string)
-	n, err := strconv.ParseUint(digits, 10, 64)
-	return int64(n), err
+// amountOf reads what storedAmount returns.
+func amountOf(value driver.Value) (token.Quantity, error) {
+	if n, small := value.(int64); small {
+		return token.NewQuantity(uint64(n)), nil
+	}
+	digits, _ := value.(string)
+	return token.ParseQuantity(digits)
 }
 
 // sum adds up amounts exactly.
 type sum struct{ total token.Quantity }
 
 func (s *sum) Step(_ *sqlite.FunctionContext, args []driver.Value) error {
-	var next amount
-	err := next.Scan(args[0])
-	s.total.Increase(token.Quantity(next))
+	next, err := amountOf(args[0])
+	s.total.Increase(next)
 	return err
 }
 

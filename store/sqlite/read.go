@@ -38,14 +38,19 @@ func load(ctx context.Context, stmt *sql.Stmt, keys []store.Key) ([]*store.Row, 
 		return nil, 0, classify(err)
 	}
 	defer rows.Close()
-	var place, archived int64
-	found, reader := make([]*store.Row, len(keys)), newRowReader(&place, &archived)
+	var (
+		place, archived int64
+		stored          sqlrow.Stored[sql.RawBytes]
+	)
+	found, fields := make([]*store.Row, len(keys)), append(stored.Fields(), &place, &archived)
 	for rows.Next() {
-		row, err := reader.read(rows)
+		if err := rows.Scan(fields...); err != nil {
+			return nil, 0, err
+		}
+		found[place], err = stored.Row(archived != 0)
 		if err != nil {
 			return nil, 0, err
 		}
-		row.Archived, found[place] = archived != 0, row
 	}
 	return found, at, classify(rows.Err())
 }
@@ -64,12 +69,15 @@ func (b *backend) Scan(ctx context.Context, q store.Query, yield func(*store.Row
 		return 0, classify(err)
 	}
 	defer rows.Close()
-	for reader := newRowReader(); rows.Next(); {
-		row, err := reader.read(rows)
+	var stored sqlrow.Stored[sql.RawBytes]
+	for fields := stored.Fields(); rows.Next(); {
+		if err := rows.Scan(fields...); err != nil {
+			return 0, err
+		}
+		row, err := stored.Row(q.Archived)
 		if err != nil {
 			return 0, err
 		}
-		row.Archived = q.Archived
 		if !yield(row) {
 			break
 		}

@@ -2,16 +2,18 @@ package sqlite
 
 import (
 	"context"
+	"math"
 
 	"github.com/earmark-go/earmark/internal/sqlrow"
 	"github.com/earmark-go/earmark/store"
+	"github.com/earmark-go/earmark/token"
 )
 
 // OR IGNORE also spares SQLite the copy of each page that it would keep in order to undo one statement.
 const (
 	// A key that is in the other table makes the new row's key null, and so the insert is ignored.
 	insertValues = ` (key, ` + sqlrow.Columns + `) VALUES (iif(EXISTS (SELECT 1 FROM `
-	insertRest   = ` WHERE key = ?1), NULL, ?1), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)`
+	insertRest   = ` WHERE key = ?1), NULL, ?1), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)`
 
 	insertLive     = `INSERT OR IGNORE INTO earmark_live` + insertValues + `earmark_archive` + insertRest
 	insertArchived = `INSERT OR IGNORE INTO earmark_archive` + insertValues + `earmark_live` + insertRest
@@ -19,7 +21,7 @@ const (
 	deleteLive     = `DELETE FROM earmark_live WHERE key = ? AND version = ?`
 	deleteArchived = `DELETE FROM earmark_archive WHERE key = ? AND version = ?`
 
-	updateLive = `UPDATE OR IGNORE earmark_live SET version = ?, flags = ?, serial = ?, holder = ?, until = ?, body = ?
+	updateLive = `UPDATE OR IGNORE earmark_live SET version = ?, flags = ?, holder = ?, until = ?, body = ?
 		WHERE owner = ? AND rank = ? AND key = ? AND version = ?`
 
 	versionSQL = `SELECT coalesce((SELECT version FROM earmark_live WHERE key = ?1),
@@ -86,7 +88,7 @@ func (t *txn) write(w *store.Write) (bool, error) {
 	case old == nil:
 		return t.insert(r, key)
 	case sqlrow.InPlace(w):
-		return t.change(updateLive, r.Version, int64(r.Flags), int64(r.Serial), r.Holder, int64(r.Until), storedBody(r.Body),
+		return t.change(updateLive, r.Version, sqlrow.FlagsOf(r), r.Holder, int64(r.Until), string(sqlrow.AppendBody(nil, r)),
 			sqlrow.AppendOwner(nil, r), sqlrow.AppendRank(nil, r), key, old.Version)
 	}
 	query := deleteLive
@@ -118,8 +120,16 @@ func (t *txn) insert(r *store.Row, key []byte) (bool, error) {
 	if r.Archived {
 		query = insertArchived
 	}
-	return t.change(query, key, sqlrow.AppendOwner(nil, r), sqlrow.AppendRank(nil, r), r.Name, int64(r.Index), storedAmount(r.Amount),
-		r.Version, int64(r.Flags), int64(r.Serial), r.Holder, int64(r.Until), storedBody(r.Body))
+	return t.change(query, key, sqlrow.AppendOwner(nil, r), sqlrow.AppendRank(nil, r), r.ID().String(), storedAmount(r.Amount),
+		r.Version, sqlrow.FlagsOf(r), r.Holder, int64(r.Until), string(sqlrow.AppendBody(nil, r)))
+}
+
+// storedAmount returns an integer if the amount fits one, and otherwise its digits.
+func storedAmount(q token.Quantity) any {
+	if n, fits := q.Uint64(); fits && n <= math.MaxInt64 {
+		return int64(n)
+	}
+	return q.Decimal()
 }
 
 // change runs a statement, and reports whether it changed a row.

@@ -71,7 +71,7 @@ func TestTheWALStaysSmallBesideReadsThatOverlap(t *testing.T) {
 func TestWritesGoOnBesideALongReadAndTheWALShrinksAfterIt(t *testing.T) {
 	path := tempFile(t)
 	b, deposit := openWithSmallWAL(t, path)
-	read, err := connectTo(t, path).QueryContext(t.Context(), "SELECT name FROM earmark_live")
+	read, err := connectTo(t, path).QueryContext(t.Context(), "SELECT id FROM earmark_live")
 	require.NoError(t, err)
 	defer read.Close()
 	require.True(t, read.Next())

@@ -9,17 +9,15 @@ LOCK earmark_token, earmark_record, earmark_change;
 -- earmark_commit.
 CREATE TABLE earmark_live (
     key     uuid NOT NULL,
-    idx     bigint,
     version bigint,
     until   bigint,
-    serial  bigint,
-    flags   smallint,
+    flags   bigint,
     holder  text COLLATE "C",
     owner   bytea, -- kind, TMS, wallet and type
     rank    bytea, -- amount and time
-    name    text COLLATE "C",
+    id      text,
     amount  numeric,
-    body    text -- JSON
+    body    text -- JSON, or empty
 ) WITH (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_cost_delay = 0, vacuum_truncate = false);
 
 CREATE TABLE earmark_archive (LIKE earmark_live);
@@ -54,16 +52,15 @@ BEGIN
     ), new AS (
         SELECT archived,
                encode(set_byte(nul, 0, kind) || substr(sha256(
-                   convert_to(tms, 'UTF8') || nul || convert_to(name, 'UTF8') || nul || convert_to(number::text, 'UTF8')), 1, 15), 'hex')::uuid AS key,
-               CASE WHEN number > forever THEN number - 18446744073709551616 ELSE number END AS idx,
+                   convert_to(tms, 'UTF8') || nul || convert_to(name || ':' || number, 'UTF8')), 1, 15), 'hex')::uuid AS key,
                set_byte(nul, 0, kind) || convert_to(tms, 'UTF8') || nul || convert_to(wallet, 'UTF8') || nul || convert_to(type, 'UTF8') || nul AS owner,
                CASE WHEN archived THEN '' ELSE set_byte(nul, 0, length(amount::text)) || convert_to(amount::text, 'UTF8') END || int8send(at) AS rank,
-               version, until, flags, holder, name, amount, body
+               version, until, flags, holder, name || ':' || number AS id, amount, coalesce(body, '') AS body
         FROM old
     ), live AS (
-        INSERT INTO earmark_live SELECT key, idx, version, until, 0, flags, holder, owner, rank, name, amount, body FROM new WHERE NOT archived
+        INSERT INTO earmark_live SELECT key, version, until, flags, holder, owner, rank, id, amount, body FROM new WHERE NOT archived
     )
-    INSERT INTO earmark_archive SELECT key, idx, version, until, 0, flags, holder, owner, rank, name, amount, body FROM new WHERE archived;
+    INSERT INTO earmark_archive SELECT key, version, until, flags, holder, owner, rank, id, amount, body FROM new WHERE archived;
 
     -- A write to it makes a transaction that has only read wait for the synchronous standbys.
     CREATE SEQUENCE earmark_fence;
@@ -93,6 +90,10 @@ ALTER TABLE earmark_change RENAME source TO writer;
 -- A row without changes marks how far the log was trimmed.
 ALTER TABLE earmark_change RENAME news TO changes;
 ALTER TABLE earmark_change ALTER changes DROP NOT NULL;
+
+-- date_part spares the decimal arithmetic of extract, and still has every microsecond.
+CREATE OR REPLACE FUNCTION earmark_now() RETURNS bigint LANGUAGE sql VOLATILE
+AS $$ SELECT (date_part('epoch', clock_timestamp()) * 1000000)::bigint * 1000 $$;
 
 -- earmark_settings makes the settings that the statements rely on, for the transaction or for the session.
 -- +goose StatementBegin
@@ -150,8 +151,8 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
--- earmark_commit makes the write sets whose rows are as they expect, and no part of any other. Then it reads the
--- change log.
+-- earmark_commit makes all of some writes or, if a row is not as they expect or the time is not within their
+-- bounds, none. Then it reads the change log.
 --
 -- A key that should not exist is inserted into earmark_live, even if it is bound for the archive or only checked,
 -- so that one unique index decides between any two writers. A row leaves that index only in the transaction that
@@ -160,121 +161,106 @@ END $$;
 -- Most batches have no conflict. So unless it is told to be careful, it writes first, and rolls back and checks only
 -- if a row was not as expected. A careful call never rolls back, so it can be part of a larger transaction.
 -- Neither takes a subtransaction.
+--
+-- The joins say BETWEEN for "equal". Given =, the planner walks all of a table that was empty when last analysed.
 -- +goose StatementBegin
 CREATE PROCEDURE earmark_commit(
-    home text, lock_wait text, careful boolean,
-    -- For each set, from 1: when it may be made, and where its part of entry, for the change log, ends.
-    valid_from bigint[], valid_until bigint[], entry_ends int[], entry bytea,
-    -- For each write: its set, its key, the version that it expects or zero, and as much of its new row as it needs.
-    sets int[], keys uuid[], was bigint[],
-    versions bigint[], untils bigint[], serials bigint[], flag_sets smallint[], holders text[], bodies text[],
-    idxs bigint[], owners bytea[], ranks bytea[], names text[], amounts text[],
-    -- What to do with which writes. The last three need a careful call.
-    inserts int[],         -- keys that were absent, in order; a negative one is inserted without its row, and deleted again
-    updates int[],         -- live rows that keep their place in the index
-    deletes int[],         -- live rows that go, or are written anew
-    archives int[],        -- rows for the archive
-    rewrites int[],        -- live rows whose key was deleted first
-    archive_deletes int[],
-    checks int[],          -- live rows that must only stay as they are
-    archive_checks int[],
-    -- The sets' writer, and the log's reader with what it has not seen: see below.
-    self bigint, reader bigint, read_from xid8, lingering xid8[], page int,
-    INOUT trim_from xid8, INOUT seen pg_snapshot,
-    INOUT unread bytea[] DEFAULT NULL, INOUT conflicts int[] DEFAULT NULL, INOUT clock bigint DEFAULT NULL)
+    home text, lock_wait text, careful boolean, valid_from bigint, valid_until bigint,
+    -- For each write: its key, the version that it expects or zero, and as much of its new row as it needs.
+    keys uuid[], was bigint[],
+    versions bigint[], untils bigint[], flag_sets bigint[], holders text[], bodies text[],
+    owners bytea[], ranks bytea[], ids text[], amounts text[],
+    -- What to do with which writes. One that is in no list only checks its row, which needs a careful call.
+    inserts int[],  -- keys that were absent; a negative one is inserted without its row, and deleted again
+    updates int[],  -- live rows that keep their place in the index
+    deletes int[],  -- rows that go, or are written anew; an archived one needs a careful call
+    archives int[], -- rows for the archive
+    rewrites int[], -- live rows whose key was deleted first
+    -- The entry for the change log and its writer, and the log's reader with what it has not seen.
+    entry bytea, self bigint, reader bigint, read_from xid8, lingering xid8[], INOUT trim_from xid8, INOUT seen pg_snapshot,
+    -- changed are the writes whose rows were not as expected.
+    INOUT unread bytea[] DEFAULT NULL, INOUT changed int[] DEFAULT NULL, INOUT clock bigint DEFAULT NULL)
 LANGUAGE plpgsql AS $$
 DECLARE
     ignored text;
-    inserted uuid[];
-    expected int;
-    done int;
+    inserted int;
+    updated int;
+    deleted int;
 BEGIN
     LOOP
-        IF current_setting('transaction_isolation') <> 'read committed' THEN
-            ROLLBACK;
-            SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-        END IF;
-        IF current_setting('earmark.home', true) IS DISTINCT FROM home THEN
+        IF (current_setting('earmark.home', true) = home AND current_setting('transaction_isolation') = 'read committed'
+            AND current_setting('synchronous_commit') = 'on') THEN
+            ignored := set_config('lock_timeout', lock_wait, true);
+        ELSE
+            IF current_setting('transaction_isolation') <> 'read committed' THEN
+                ROLLBACK;
+                SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+            END IF;
             ignored := set_config('search_path', home, true);
+            ignored := earmark_begin(home, lock_wait);
         END IF;
-        ignored := earmark_begin(home, lock_wait);
 
         IF careful THEN
             -- A row that another transaction has locked counts as changed, so only the inserts ever wait.
-            conflicts := conflicts || ARRAY(
-                SELECT sets[abs(i)] FROM unnest(inserts) i
-                WHERE coalesce((SELECT true FROM earmark_live WHERE key = keys[abs(i)]), (SELECT true FROM earmark_archive WHERE key = keys[abs(i)]))
-                UNION ALL
-                SELECT sets[i] FROM unnest(updates || deletes || checks) i
-                WHERE was[i] <> 0 AND NOT EXISTS (SELECT FROM earmark_live WHERE key = keys[i] AND version = was[i] FOR UPDATE SKIP LOCKED)
-                UNION ALL
-                SELECT sets[i] FROM unnest(archive_deletes || archive_checks) i
-                WHERE NOT EXISTS (SELECT FROM earmark_archive WHERE key = keys[i] AND version = was[i] FOR UPDATE SKIP LOCKED));
+            changed := ARRAY(
+                SELECT i FROM generate_subscripts(keys, 1) i
+                WHERE was[i] <> CASE WHEN was[i] = 0
+                    THEN coalesce((SELECT version FROM earmark_live WHERE key = keys[i]), (SELECT version FROM earmark_archive WHERE key = keys[i]), 0)
+                    ELSE coalesce(
+                        (SELECT version FROM earmark_live WHERE key = keys[i] AND version = was[i] FOR UPDATE SKIP LOCKED),
+                        (SELECT version FROM earmark_archive WHERE key = keys[i] AND version = was[i] FOR UPDATE SKIP LOCKED), 0)
+                END);
         END IF;
         clock := earmark_now();
-        IF conflicts <> '{}' OR clock < ANY (valid_from) OR clock >= ANY (valid_until) THEN
-            conflicts := conflicts || ARRAY(SELECT n FROM generate_subscripts(valid_from, 1) n WHERE clock < valid_from[n] OR clock >= valid_until[n]);
-            SELECT (SELECT array_agg(i) FROM unnest(inserts) i WHERE sets[abs(i)] <> ALL (conflicts)),
-                   (SELECT array_agg(i) FROM unnest(updates) i WHERE sets[i] <> ALL (conflicts)),
-                   (SELECT array_agg(i) FROM unnest(deletes) i WHERE sets[i] <> ALL (conflicts)),
-                   (SELECT array_agg(i) FROM unnest(archives) i WHERE sets[i] <> ALL (conflicts)),
-                   (SELECT array_agg(i) FROM unnest(rewrites) i WHERE sets[i] <> ALL (conflicts)),
-                   (SELECT array_agg(i) FROM unnest(archive_deletes) i WHERE sets[i] <> ALL (conflicts))
-            INTO inserts, updates, deletes, archives, rewrites, archive_deletes;
+        IF changed <> '{}' OR clock < valid_from OR clock >= valid_until THEN
+            entry := NULL;
+            EXIT;
         END IF;
 
-        expected := coalesce(cardinality(updates || deletes), 0);
         IF inserts IS NOT NULL THEN
-            WITH new AS (
-                INSERT INTO earmark_live
-                SELECT keys[abs(i)], idxs[i], coalesce(versions[i], 0), untils[i], serials[i], flag_sets[i], holders[i],
-                       owners[i], ranks[i], names[i], amounts[i]::numeric, nullif(bodies[i], '')
-                FROM unnest(inserts) i
-                ON CONFLICT DO NOTHING RETURNING key)
-            SELECT ARRAY(TABLE new) INTO inserted;
-            PERFORM FROM earmark_archive WHERE key = ANY (inserted);
-            IF FOUND OR cardinality(inserted) < cardinality(inserts) THEN
-                DELETE FROM earmark_live WHERE key = ANY (inserted);
+            INSERT INTO earmark_live
+            SELECT keys[abs(i)], versions[i], untils[i], flag_sets[i], holders[i], owners[i], ranks[i], ids[i], amounts[i]::numeric, bodies[i]
+            FROM (SELECT unnest(inserts) i) w
+            ON CONFLICT DO NOTHING;
+            GET DIAGNOSTICS inserted = ROW_COUNT;
+            PERFORM FROM earmark_archive WHERE key = ANY (ARRAY(SELECT keys[abs(unnest(inserts))]));
+            IF FOUND OR inserted < cardinality(inserts) THEN
+                DELETE FROM earmark_live WHERE key = ANY (ARRAY(SELECT keys[abs(unnest(inserts))])) AND xmin = pg_current_xact_id()::xid;
                 careful := true;
                 CONTINUE;
             END IF;
         END IF;
         IF updates IS NOT NULL THEN
-            UPDATE earmark_live
-            SET version = versions[i], until = untils[i], serial = serials[i], flags = flag_sets[i], holder = holders[i], body = nullif(bodies[i], '')
-            FROM unnest(updates) i WHERE key = keys[i] AND version = was[i];
-            GET DIAGNOSTICS done = ROW_COUNT;
-            expected := expected - done;
+            UPDATE earmark_live SET version = versions[i], until = untils[i], flags = flag_sets[i], holder = holders[i], body = bodies[i]
+            FROM (SELECT unnest(updates) i) w WHERE key BETWEEN keys[i] AND keys[i] AND version = was[i];
+            GET DIAGNOSTICS updated = ROW_COUNT;
         END IF;
         IF deletes IS NOT NULL THEN
-            DELETE FROM earmark_live USING unnest(deletes) i WHERE key = keys[i] AND version = was[i];
-            GET DIAGNOSTICS done = ROW_COUNT;
-            expected := expected - done;
+            DELETE FROM earmark_live USING (SELECT unnest(deletes) i) w WHERE key BETWEEN keys[i] AND keys[i] AND coalesce(version, 0) = was[i];
+            GET DIAGNOSTICS deleted = ROW_COUNT;
         END IF;
-        EXIT WHEN expected = 0;
-        ROLLBACK;
-        careful := true;
+        IF (updated, deleted) IS DISTINCT FROM (cardinality(updates), cardinality(deletes)) THEN
+            IF NOT careful THEN
+                ROLLBACK;
+                careful := true;
+                CONTINUE;
+            END IF;
+            DELETE FROM earmark_archive WHERE key = ANY (ARRAY(SELECT keys[unnest(deletes)]));
+        END IF;
+        IF archives IS NOT NULL THEN
+            INSERT INTO earmark_archive
+            SELECT keys[i], versions[i], untils[i], flag_sets[i], holders[i], owners[i], ranks[i], ids[i], amounts[i]::numeric, bodies[i]
+            FROM (SELECT unnest(archives) i) w;
+        END IF;
+        IF rewrites IS NOT NULL THEN
+            INSERT INTO earmark_live
+            SELECT keys[i], versions[i], untils[i], flag_sets[i], holders[i], owners[i], ranks[i], ids[i], amounts[i]::numeric, bodies[i]
+            FROM unnest(rewrites) i;
+        END IF;
+        EXIT;
     END LOOP;
 
-    IF archive_deletes || rewrites IS NOT NULL THEN
-        DELETE FROM earmark_archive USING unnest(archive_deletes) i WHERE key = keys[i];
-        INSERT INTO earmark_live
-        SELECT keys[i], idxs[i], versions[i], untils[i], serials[i], flag_sets[i], holders[i],
-               owners[i], ranks[i], names[i], amounts[i]::numeric, nullif(bodies[i], '')
-        FROM unnest(rewrites) i;
-    END IF;
-    IF archives IS NOT NULL THEN
-        INSERT INTO earmark_archive
-        SELECT keys[i], idxs[i], versions[i], untils[i], serials[i], flag_sets[i], holders[i],
-               owners[i], ranks[i], names[i], amounts[i]::numeric, nullif(bodies[i], '')
-        FROM unnest(archives) i;
-    END IF;
-
-    IF conflicts <> '{}' THEN
-        SELECT string_agg(substring(entry FROM coalesce(entry_ends[n - 1], 0) + 1 FOR entry_ends[n] - coalesce(entry_ends[n - 1], 0)), '')
-        INTO entry FROM generate_subscripts(entry_ends, 1) n WHERE n <> ALL (conflicts);
-    END IF;
-    IF entry <> '' THEN
+    IF entry IS NOT NULL THEN
         INSERT INTO earmark_change (xid, at, writer, changes) VALUES (pg_current_xact_id(), clock, self, entry);
     END IF;
     IF trim_from IS NOT NULL THEN
@@ -285,13 +271,13 @@ BEGIN
     -- that commits late. Below read_from, seen showed all but the lingering ones.
     IF lingering IS NULL THEN
         SELECT pg_current_snapshot(), ARRAY(
-            SELECT changes FROM earmark_change WHERE xid >= read_from AND writer <> reader AND NOT pg_visible_in_snapshot(xid, seen) LIMIT page)
+            SELECT changes FROM earmark_change WHERE xid >= read_from AND writer <> reader AND NOT pg_visible_in_snapshot(xid, seen) LIMIT 1024)
         INTO seen, unread;
     ELSE
         SELECT pg_current_snapshot(), ARRAY(
             SELECT changes FROM earmark_change WHERE xid = ANY (lingering) AND writer <> reader
             UNION ALL
-            SELECT changes FROM earmark_change WHERE xid >= read_from AND writer <> reader AND NOT pg_visible_in_snapshot(xid, seen) LIMIT page)
+            SELECT changes FROM earmark_change WHERE xid >= read_from AND writer <> reader AND NOT pg_visible_in_snapshot(xid, seen) LIMIT 1024)
         INTO seen, unread;
     END IF;
 END $$;

@@ -1,9 +1,6 @@
 CALL {schema}.earmark_commit(
-    home => $1, lock_wait => $2, careful => $3,
-    valid_from => $4, valid_until => $5, entry_ends => $6, entry => $7,
-    sets => $8, keys => $9, was => $10,
-    versions => $11, untils => $12, serials => $13, flag_sets => $14, holders => $15, bodies => $16,
-    idxs => $17, owners => $18, ranks => $19, names => $20, amounts => $21,
-    inserts => $22, updates => $23, deletes => $24, archives => $25, rewrites => $26,
-    archive_deletes => $27, checks => $28, archive_checks => $29,
-    self => $30, reader => $31, read_from => $32, lingering => $33, page => {page}, trim_from => $34, seen => $35)
+    home => $1, lock_wait => $2, careful => $3, valid_from => $4, valid_until => $5,
+    keys => $6, was => $7, versions => $8, untils => $9, flag_sets => $10, holders => $11, bodies => $12,
+    owners => $13, ranks => $14, ids => $15, amounts => $16,
+    inserts => $17, updates => $18, deletes => $19, archives => $20, rewrites => $21,
+    entry => $22, self => $23, reader => $24, read_from => $25, lingering => $26, trim_from => $27, seen => $28)

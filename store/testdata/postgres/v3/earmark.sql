@@ -14,97 +14,86 @@ BEGIN
         CASE WHEN current_setting('synchronous_commit') NOT IN ('on', 'remote_apply') THEN set_config('synchronous_commit', 'on', true) END];
     RETURN current_setting('synchronous_standby_names') <> '';
 END $$;
-CREATE PROCEDURE public.earmark_commit(IN home text, IN lock_wait text, IN careful boolean, IN valid_from bigint[], IN valid_until bigint[], IN entry_ends integer[], IN entry bytea, IN sets integer[], IN keys uuid[], IN was bigint[], IN versions bigint[], IN untils bigint[], IN serials bigint[], IN flag_sets smallint[], IN holders text[], IN bodies text[], IN idxs bigint[], IN owners bytea[], IN ranks bytea[], IN names text[], IN amounts text[], IN inserts integer[], IN updates integer[], IN deletes integer[], IN archives integer[], IN rewrites integer[], IN archive_deletes integer[], IN checks integer[], IN archive_checks integer[], IN self bigint, IN reader bigint, IN read_from xid8, IN lingering xid8[], IN page integer, INOUT trim_from xid8, INOUT seen pg_snapshot, INOUT unread bytea[] DEFAULT NULL::bytea[], INOUT conflicts integer[] DEFAULT NULL::integer[], INOUT clock bigint DEFAULT NULL::bigint)
+CREATE PROCEDURE public.earmark_commit(IN home text, IN lock_wait text, IN careful boolean, IN valid_from bigint, IN valid_until bigint, IN keys uuid[], IN was bigint[], IN versions bigint[], IN untils bigint[], IN flag_sets bigint[], IN holders text[], IN bodies text[], IN owners bytea[], IN ranks bytea[], IN ids text[], IN amounts text[], IN inserts integer[], IN updates integer[], IN deletes integer[], IN archives integer[], IN rewrites integer[], IN entry bytea, IN self bigint, IN reader bigint, IN read_from xid8, IN lingering xid8[], INOUT trim_from xid8, INOUT seen pg_snapshot, INOUT unread bytea[] DEFAULT NULL::bytea[], INOUT changed integer[] DEFAULT NULL::integer[], INOUT clock bigint DEFAULT NULL::bigint)
     LANGUAGE plpgsql
     AS $$
 DECLARE
     ignored text;
-    inserted uuid[];
-    expected int;
-    done int;
+    inserted int;
+    updated int;
+    deleted int;
 BEGIN
     LOOP
-        IF current_setting('transaction_isolation') <> 'read committed' THEN
-            ROLLBACK;
-            SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-        END IF;
-        IF current_setting('earmark.home', true) IS DISTINCT FROM home THEN
+        IF (current_setting('earmark.home', true) = home AND current_setting('transaction_isolation') = 'read committed'
+            AND current_setting('synchronous_commit') = 'on') THEN
+            ignored := set_config('lock_timeout', lock_wait, true);
+        ELSE
+            IF current_setting('transaction_isolation') <> 'read committed' THEN
+                ROLLBACK;
+                SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+            END IF;
             ignored := set_config('search_path', home, true);
+            ignored := earmark_begin(home, lock_wait);
         END IF;
-        ignored := earmark_begin(home, lock_wait);
         IF careful THEN
             -- A row that another transaction has locked counts as changed, so only the inserts ever wait.
-            conflicts := conflicts || ARRAY(
-                SELECT sets[abs(i)] FROM unnest(inserts) i
-                WHERE coalesce((SELECT true FROM earmark_live WHERE key = keys[abs(i)]), (SELECT true FROM earmark_archive WHERE key = keys[abs(i)]))
-                UNION ALL
-                SELECT sets[i] FROM unnest(updates || deletes || checks) i
-                WHERE was[i] <> 0 AND NOT EXISTS (SELECT FROM earmark_live WHERE key = keys[i] AND version = was[i] FOR UPDATE SKIP LOCKED)
-                UNION ALL
-                SELECT sets[i] FROM unnest(archive_deletes || archive_checks) i
-                WHERE NOT EXISTS (SELECT FROM earmark_archive WHERE key = keys[i] AND version = was[i] FOR UPDATE SKIP LOCKED));
+            changed := ARRAY(
+                SELECT i FROM generate_subscripts(keys, 1) i
+                WHERE was[i] <> CASE WHEN was[i] = 0
+                    THEN coalesce((SELECT version FROM earmark_live WHERE key = keys[i]), (SELECT version FROM earmark_archive WHERE key = keys[i]), 0)
+                    ELSE coalesce(
+                        (SELECT version FROM earmark_live WHERE key = keys[i] AND version = was[i] FOR UPDATE SKIP LOCKED),
+                        (SELECT version FROM earmark_archive WHERE key = keys[i] AND version = was[i] FOR UPDATE SKIP LOCKED), 0)
+                END);
         END IF;
         clock := earmark_now();
-        IF conflicts <> '{}' OR clock < ANY (valid_from) OR clock >= ANY (valid_until) THEN
-            conflicts := conflicts || ARRAY(SELECT n FROM generate_subscripts(valid_from, 1) n WHERE clock < valid_from[n] OR clock >= valid_until[n]);
-            SELECT (SELECT array_agg(i) FROM unnest(inserts) i WHERE sets[abs(i)] <> ALL (conflicts)),
-                   (SELECT array_agg(i) FROM unnest(updates) i WHERE sets[i] <> ALL (conflicts)),
-                   (SELECT array_agg(i) FROM unnest(deletes) i WHERE sets[i] <> ALL (conflicts)),
-                   (SELECT array_agg(i) FROM unnest(archives) i WHERE sets[i] <> ALL (conflicts)),
-                   (SELECT array_agg(i) FROM unnest(rewrites) i WHERE sets[i] <> ALL (conflicts)),
-                   (SELECT array_agg(i) FROM unnest(archive_deletes) i WHERE sets[i] <> ALL (conflicts))
-            INTO inserts, updates, deletes, archives, rewrites, archive_deletes;
+        IF changed <> '{}' OR clock < valid_from OR clock >= valid_until THEN
+            entry := NULL;
+            EXIT;
         END IF;
-        expected := coalesce(cardinality(updates || deletes), 0);
         IF inserts IS NOT NULL THEN
-            WITH new AS (
-                INSERT INTO earmark_live
-                SELECT keys[abs(i)], idxs[i], coalesce(versions[i], 0), untils[i], serials[i], flag_sets[i], holders[i],
-                       owners[i], ranks[i], names[i], amounts[i]::numeric, nullif(bodies[i], '')
-                FROM unnest(inserts) i
-                ON CONFLICT DO NOTHING RETURNING key)
-            SELECT ARRAY(TABLE new) INTO inserted;
-            PERFORM FROM earmark_archive WHERE key = ANY (inserted);
-            IF FOUND OR cardinality(inserted) < cardinality(inserts) THEN
-                DELETE FROM earmark_live WHERE key = ANY (inserted);
+            INSERT INTO earmark_live
+            SELECT keys[abs(i)], versions[i], untils[i], flag_sets[i], holders[i], owners[i], ranks[i], ids[i], amounts[i]::numeric, bodies[i]
+            FROM (SELECT unnest(inserts) i) w
+            ON CONFLICT DO NOTHING;
+            GET DIAGNOSTICS inserted = ROW_COUNT;
+            PERFORM FROM earmark_archive WHERE key = ANY (ARRAY(SELECT keys[abs(unnest(inserts))]));
+            IF FOUND OR inserted < cardinality(inserts) THEN
+                DELETE FROM earmark_live WHERE key = ANY (ARRAY(SELECT keys[abs(unnest(inserts))])) AND xmin = pg_current_xact_id()::xid;
                 careful := true;
                 CONTINUE;
             END IF;
         END IF;
         IF updates IS NOT NULL THEN
-            UPDATE earmark_live
-            SET version = versions[i], until = untils[i], serial = serials[i], flags = flag_sets[i], holder = holders[i], body = nullif(bodies[i], '')
-            FROM unnest(updates) i WHERE key = keys[i] AND version = was[i];
-            GET DIAGNOSTICS done = ROW_COUNT;
-            expected := expected - done;
+            UPDATE earmark_live SET version = versions[i], until = untils[i], flags = flag_sets[i], holder = holders[i], body = bodies[i]
+            FROM (SELECT unnest(updates) i) w WHERE key BETWEEN keys[i] AND keys[i] AND version = was[i];
+            GET DIAGNOSTICS updated = ROW_COUNT;
         END IF;
         IF deletes IS NOT NULL THEN
-            DELETE FROM earmark_live USING unnest(deletes) i WHERE key = keys[i] AND version = was[i];
-            GET DIAGNOSTICS done = ROW_COUNT;
-            expected := expected - done;
+            DELETE FROM earmark_live USING (SELECT unnest(deletes) i) w WHERE key BETWEEN keys[i] AND keys[i] AND coalesce(version, 0) = was[i];
+            GET DIAGNOSTICS deleted = ROW_COUNT;
         END IF;
-        EXIT WHEN expected = 0;
-        ROLLBACK;
-        careful := true;
+        IF (updated, deleted) IS DISTINCT FROM (cardinality(updates), cardinality(deletes)) THEN
+            IF NOT careful THEN
+                ROLLBACK;
+                careful := true;
+                CONTINUE;
+            END IF;
+            DELETE FROM earmark_archive WHERE key = ANY (ARRAY(SELECT keys[unnest(deletes)]));
+        END IF;
+        IF archives IS NOT NULL THEN
+            INSERT INTO earmark_archive
+            SELECT keys[i], versions[i], untils[i], flag_sets[i], holders[i], owners[i], ranks[i], ids[i], amounts[i]::numeric, bodies[i]
+            FROM (SELECT unnest(archives) i) w;
+        END IF;
+        IF rewrites IS NOT NULL THEN
+            INSERT INTO earmark_live
+            SELECT keys[i], versions[i], untils[i], flag_sets[i], holders[i], owners[i], ranks[i], ids[i], amounts[i]::numeric, bodies[i]
+            FROM unnest(rewrites) i;
+        END IF;
+        EXIT;
     END LOOP;
-    IF archive_deletes || rewrites IS NOT NULL THEN
-        DELETE FROM earmark_archive USING unnest(archive_deletes) i WHERE key = keys[i];
-        INSERT INTO earmark_live
-        SELECT keys[i], idxs[i], versions[i], untils[i], serials[i], flag_sets[i], holders[i],
-               owners[i], ranks[i], names[i], amounts[i]::numeric, nullif(bodies[i], '')
-        FROM unnest(rewrites) i;
-    END IF;
-    IF archives IS NOT NULL THEN
-        INSERT INTO earmark_archive
-        SELECT keys[i], idxs[i], versions[i], untils[i], serials[i], flag_sets[i], holders[i],
-               owners[i], ranks[i], names[i], amounts[i]::numeric, nullif(bodies[i], '')
-        FROM unnest(archives) i;
-    END IF;
-    IF conflicts <> '{}' THEN
-        SELECT string_agg(substring(entry FROM coalesce(entry_ends[n - 1], 0) + 1 FOR entry_ends[n] - coalesce(entry_ends[n - 1], 0)), '')
-        INTO entry FROM generate_subscripts(entry_ends, 1) n WHERE n <> ALL (conflicts);
-    END IF;
-    IF entry <> '' THEN
+    IF entry IS NOT NULL THEN
         INSERT INTO earmark_change (xid, at, writer, changes) VALUES (pg_current_xact_id(), clock, self, entry);
     END IF;
     IF trim_from IS NOT NULL THEN
@@ -114,19 +103,19 @@ BEGIN
     -- that commits late. Below read_from, seen showed all but the lingering ones.
     IF lingering IS NULL THEN
         SELECT pg_current_snapshot(), ARRAY(
-            SELECT changes FROM earmark_change WHERE xid >= read_from AND writer <> reader AND NOT pg_visible_in_snapshot(xid, seen) LIMIT page)
+            SELECT changes FROM earmark_change WHERE xid >= read_from AND writer <> reader AND NOT pg_visible_in_snapshot(xid, seen) LIMIT 1024)
         INTO seen, unread;
     ELSE
         SELECT pg_current_snapshot(), ARRAY(
             SELECT changes FROM earmark_change WHERE xid = ANY (lingering) AND writer <> reader
             UNION ALL
-            SELECT changes FROM earmark_change WHERE xid >= read_from AND writer <> reader AND NOT pg_visible_in_snapshot(xid, seen) LIMIT page)
+            SELECT changes FROM earmark_change WHERE xid >= read_from AND writer <> reader AND NOT pg_visible_in_snapshot(xid, seen) LIMIT 1024)
         INTO seen, unread;
     END IF;
 END $$;
 CREATE FUNCTION public.earmark_now() RETURNS bigint
     LANGUAGE sql
-    AS $$ SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint * 1000 $$;
+    AS $$ SELECT (date_part('epoch', clock_timestamp()) * 1000000)::bigint * 1000 $$;
 CREATE FUNCTION public.earmark_settings(home text, locally boolean) RETURNS text[]
     LANGUAGE plpgsql
     AS $$
@@ -162,15 +151,13 @@ BEGIN
 END $$;
 CREATE TABLE public.earmark_archive (
     key uuid NOT NULL,
-    idx bigint,
     version bigint,
     until bigint,
-    serial bigint,
-    flags smallint,
+    flags bigint,
     holder text COLLATE pg_catalog."C",
     owner bytea,
     rank bytea,
-    name text COLLATE pg_catalog."C",
+    id text,
     amount numeric,
     body text
 );
@@ -190,15 +177,13 @@ CREATE SEQUENCE public.earmark_fence
     CACHE 1;
 CREATE TABLE public.earmark_live (
     key uuid NOT NULL,
-    idx bigint,
     version bigint,
     until bigint,
-    serial bigint,
-    flags smallint,
+    flags bigint,
     holder text COLLATE pg_catalog."C",
     owner bytea,
     rank bytea,
-    name text COLLATE pg_catalog."C",
+    id text,
     amount numeric,
     body text
 )
@@ -217,110 +202,111 @@ ALTER TABLE public.earmark_schema_version ALTER COLUMN id ADD GENERATED BY DEFAU
     NO MAXVALUE
     CACHE 1
 );
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0194eac8-4d77-1b5f-7641-88fc46838d96', 0, 6811795484978342101, 1798918395595071501, 0, 0, '', '\x0164656661756c74000000', '\x18f70abfed5c200d', 'pinned-ref', 0, '{"wallets":["alice"],"refOf":"pinned"}');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('05d98ebf-e0d0-c2a9-d069-578c7ef75490', 1, 2752118766653356757, 0, 0, 0, '', '\x0564656661756c74000000', '\x18f70abfedde88d0', 'event', 0, '{"kind":"freeze","actor":"root","reason":"a court''s order","ids":["c:5"],"wallets":["alice"]}');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('01ff229f-95e2-aa81-d63b-266e12a704da', 0, 511259376324915503, 1798918395615001232, 0, 0, '', '\x0164656661756c74000000', '\x18f70abfee8c3a90', 'settled-ref', 0, '{"wallets":["alice"],"refOf":"settled"}');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('007c7997-ae58-03a3-0890-63f15cbf7b42', 6, 1798918395560054399, 1798918395617461000, 0, 1, 'settled', '\x0064656661756c7400616c6963650045555200', '\x18f70abfeeb1c308', 'c', 40, NULL);
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('015e3d12-211a-0b83-5719-2c64fb222c9e', 0, 5607728040516285023, 1798918395611406000, 0, 0, '', '\x0164656661756c74000000', '\x18f70abfeeb1c308', 'settled', 0, '{"wallets":["alice"],"ref":"settled-ref","inputs":["c:6"],"outputs":["c:7"]}');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('005a7fb6-b656-ede3-b56f-4dde93df3a18', 8, 1798918395619074000, 1798918395619074000, 0, 0, 'ahead', '\x0064656661756c74000000', '\x18f70abfeeca5fd0', 'c', 0, NULL);
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0164320f-8f8a-eedc-6bbf-a1c70a0f3a0b', 0, 8597094651770506919, 1798918395619074000, 0, 0, '', '\x0164656661756c74000000', '\x18f70abfeeca5fd0', 'ahead', 0, '{"wallets":[""],"inputs":["c:8"]}');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('042cc50e-4f06-dd5e-f08d-80e59d6b4a95', 0, 8948657764574775461, 0, 0, 0, '', '\x047633000000', '\x18f70abfef3838e8', 'c', 0, '"m/84''/0 \"é\""');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('014a5bf9-93e9-a844-1b23-026e95f87a7b', 0, 7004352166117335295, 1798918395628674440, 0, 0, '', '\x017633000000', '\x18f70abfef5cdd88', 'cheap', 0, '{"wallets":["bob"],"refOf":"bumped"}');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('01b3d783-552c-6870-5cdf-c43d0e9375c7', 0, 419539686402045315, 1798918395631320000, 0, 0, '', '\x017633000000', '\x18f70abfef853bc0', 'dear', 0, '{"wallets":["bob"],"refOf":"bumped"}');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('057030a9-d9ac-4a67-d399-e0b56060520f', 1, 6758298878898670929, 0, 0, 0, '', '\x057633000000', '\x18f70abfef853bc0', 'event', 0, '{"kind":"replace","actor":"root","reason":"replaces cheap","tx":"bumped","ref":"dear","ids":["c:2"],"wallets":["bob"]}');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('01a74305-bbb6-6334-3a62-a4c05905748d', 0, 2896541526787179089, 1798918395636437580, 0, 0, '', '\x017633000000', '\x18f70abfefd3524c', 'lost', 0, '{"wallets":["carol"],"refOf":"displaced"}');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('001cbbf5-f9b7-ec4e-1ea4-5c85ae4283bd', 3, 1798918395626276075, 1798918395638371000, 0, 1, 'rival', '\x007633006361726f6c0045555200', '\x18f70abfeff0d2b8', 'c', 4, '{"displaced":"displaced"}');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0156da56-8326-16d2-bba1-f4ab415af3d5', 0, 5911694793790382599, 1798918395638371000, 0, 0, '', '\x017633000000', '\x18f70abfeff0d2b8', 'rival', 0, '{"wallets":["carol"],"inputs":["c:3"]}');
-INSERT INTO public.earmark_archive (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('056ba942-44fc-7dcd-01ca-ed354fde36b0', 2, 6466757996485375449, 0, 0, 0, '', '\x057633000000', '\x18f70abfeff0d2b8', 'event', 0, '{"kind":"displaced","actor":"root","tx":"displaced","by":"rival","ids":["c:3"],"wallets":["carol"]}');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803579', 1798918395560976000, 240792141, '\x0001cde4e8720764656661756c7405616c6963650345555200000163010900fc8497dafed7c2fb180018010163011402fc8c97dafed7c2fb180018010163011e05fc9497dafed7c2fb180018010163012806fc9c97dafed7c2fb180018010163013203fca497dafed7c2fb18001001cde4e8720764656661756c7403626f62034555520163010a04fcac97dafed7c2fb18001001cde4e8720764656661756c74056361726f6c034555520163010101fcb497dafed7c2fb18001801016301020afcbc97dafed7c2fb18001801016301030bfcc497dafed7c2fb1800');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803580', 1798918395567178000, 240792141, '\x0001cde4e8720b6e65742c615c2c622cc3a905616c6963650345555200000163010900dab8d0dafed7c2fb18001801016320ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff0cdac0d0dafed7c2fb1800');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803581', 1798918395572856000, 240792141, '\x0011cde4e8720764656661756c7405616c696365034555520765787069726564d99e86e0fed7c2fb180163011402fd8c97dafed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803582', 1798918395579210000, 240792141, '\x0011cde4e8720764656661756c74056361726f6c03455552066c6561736564b893d080dca7b8dd440163010101fdb497dafed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803583', 1798918395585979000, 240792141, '\x0011cde4e8720764656661756c74056361726f6c03455552066c6561736564b0fdea83dca7b8dd44016301020afdbc97dafed7c2fb1802');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803584', 1798918395587677000, 240792141, '\x0011cde4e8720764656661756c7405616c696365034555520670696e6e6564c087d584dca7b8dd440163013203fda497dafed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803585', 1798918395595202000, 240792141, '\x0011cde4e8720764656661756c7405616c696365034555520670696e6e6564ffffffffffffffff7f0163013203fea497dafed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803586', 1798918395598874000, 240792141, '\x0011cde4e8720764656661756c7403626f6203455552056b65796564a8deff89dca7b8dd440163010a04fdac97dafed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803587', 1798918395603771000, 240792141, '\x0005cde4e8720764656661756c7405616c6963650345555200000163011e05fd9497dafed7c2fb1800');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803588', 1798918395607466000, 240792141, '\x0001cde4e8720764656661756c7405616c6963650345555200000163011402fe8c97dafed7c2fb1800');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803589', 1798918395611569000, 240792141, '\x0011cde4e8720764656661756c7405616c6963650345555207736574746c6564b0bd8590dca7b8dd440163012806fd9c97dafed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803590', 1798918395615141000, 240792141, '\x0011cde4e8720764656661756c7405616c6963650345555207736574746c6564ffffffffffffffff7f0163012806fe9c97dafed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803591', 1798918395617631000, 240792141, '\x0401cde4e8720764656661756c7405616c6963650345555207736574746c65648886c7f5fed7c2fb180163012806ff9c97dafed7c2fb18000001cde4e8720764656661756c74046461766503455552000001630128078886c7f5fed7c2fb1800');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803592', 1798918395619191000, 240792141, '\x0400cde4e8720764656661756c740000056168656164d0bfa9f6fed7c2fb1801630008d0bfa9f6fed7c2fb1800');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803593', 1798918395623133000, 240792141, '\x0002cde4e8720764656661756c74046572696e0345555208626f72726f776564c6ede193dca7b8dd440163010509c6edb1f6fed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803595', 1798918395626450000, 240792141, '\x0009cde4e87202763305616c6963650345555200000163010100e8f1e0f9fed7c2fb180018050163010201e8f9e0f9fed7c2fb18001001cde4e87202763303626f62034555520163010302e881e1f9fed7c2fb18001001cde4e872027633056361726f6c034555520163010403e889e1f9fed7c2fb18001001cde4e8720276330777616c6c657430034555520163010504e891e1f9fed7c2fb18001001cde4e8720276330777616c6c657431034555520163010505e899e1f9fed7c2fb18001001cde4e8720276330777616c6c657432034555520163010506e8a1e1f9fed7c2fb18001001cde4e8720276330777616c6c657433034555520163010507e8a9e1f9fed7c2fb18001001cde4e8720276330777616c6c657434034555520163010508e8b1e1f9fed7c2fb18001001cde4e8720276330777616c6c657435034555520163010509e8b9e1f9fed7c2fb18001001cde4e8720276330777616c6c65743603455552016301050ae8c1e1f9fed7c2fb18001001cde4e8720276330777616c6c65743703455552016301050be8c9e1f9fed7c2fb18001001cde4e8720276330777616c6c65743803455552016301050ce8d1e1f9fed7c2fb18001001cde4e8720276330777616c6c65743903455552016301050de8d9e1f9fed7c2fb1800');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803596', 1798918395628218000, 240792141, '\x0011cde4e87202763303626f62034555520662756d706564e8aea7c19dddc2fb180163010302e981e1f9fed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803597', 1798918395628801000, 240792141, '\x0011cde4e87202763303626f62034555520662756d706564ffffffffffffffff7f0163010302ea81e1f9fed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803598', 1798918395631504000, 240792141, '\x0011cde4e87202763303626f62034555520662756d706564ffffffffffffffff7f0163010302eb81e1f9fed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803599', 1798918395635518000, 240792141, '\x0011cde4e872027633056361726f6c0345555209646973706c61636564c08de5c49dddc2fb180163010403e989e1f9fed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803600', 1798918395636557000, 240792141, '\x0011cde4e872027633056361726f6c0345555209646973706c61636564ffffffffffffffff7f0163010403ea89e1f9fed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803601', 1798918395638551000, 240792141, '\x0401cde4e872027633056361726f6c0345555205726976616cb8a5c3fffed7c2fb180163010403eb89e1f9fed7c2fb1800');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803602', 1798918395643514000, 240792141, '\x0011cde4e8720276330777616c6c65743003455552046d616e79d0f5a39fdca7b8dd440163010504e991e1f9fed7c2fb1801');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803603', 1798918395647501000, 240792141, '\x0011cde4e8720276330777616c6c65743103455552046d616e79a8c795a1dca7b8dd440163010505e999e1f9fed7c2fb1802');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803604', 1798918395648726000, 240792141, '\x0011cde4e8720276330777616c6c65743203455552046d616e798097e1a1dca7b8dd440163010506e9a1e1f9fed7c2fb1803');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803605', 1798918395651604000, 240792141, '\x0011cde4e8720276330777616c6c65743303455552046d616e7980fe8fa3dca7b8dd440163010507e9a9e1f9fed7c2fb1804');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803606', 1798918395655691000, 240792141, '\x0011cde4e8720276330777616c6c65743403455552046d616e79e89485a5dca7b8dd440163010508e9b1e1f9fed7c2fb1805');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803607', 1798918395658947000, 240792141, '\x0011cde4e8720276330777616c6c65743503455552046d616e79a8eccda6dca7b8dd440163010509e9b9e1f9fed7c2fb1806');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803608', 1798918395661960000, 240792141, '\x0011cde4e8720276330777616c6c65743603455552046d616e7998e486a8dca7b8dd44016301050ae9c1e1f9fed7c2fb1807');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803609', 1798918395667751000, 240792141, '\x0011cde4e8720276330777616c6c65743703455552046d616e7988d5e8aadca7b8dd44016301050be9c9e1f9fed7c2fb1808');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803610', 1798918395669213000, 240792141, '\x0011cde4e8720276330777616c6c65743803455552046d616e79988fc3abdca7b8dd44016301050ce9d1e1f9fed7c2fb1809');
-INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('803611', 1798918395671697000, 240792141, '\x0011cde4e8720276330777616c6c65743903455552046d616e79a892d9acdca7b8dd44016301050de9d9e1f9fed7c2fb180a');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('003b03a7-af91-f0e8-b0ea-2113894f5d66', 0, 1798918395560051324, 0, 0, 1, '', '\x0064656661756c7400616c6963650045555200', '\x01390000000000000000', 'c', 9, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00cf2eba-b965-52ad-7c9e-11805aa92502', 11, 1798918395560059516, 0, 0, 1, '', '\x0064656661756c74006361726f6c0045555200', '\x01330000000000000000', 'c', 3, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('005b015a-6573-07f8-0013-b4b6d603b4e4', 0, 1798918395560991834, 0, 0, 1, '', '\x006e65742c615c2c622cc3a900616c6963650045555200', '\x01390000000000000000', 'c', 9, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0083e2fd-c4ef-0f27-5599-ee5bb6fdb816', 12, 1798918395560992858, 0, 0, 1, '', '\x006e65742c615c2c622cc3a900616c6963650045555200', '\x4e3131353739323038393233373331363139353432333537303938353030383638373930373835333236393938343636353634303536343033393435373538343030373931333132393633393933350000000000000000', 'c', 115792089237316195423570985008687907853269984665640564039457584007913129639935, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('01ce2163-719f-8357-c5b7-5868c04e235d', 0, 3661960749161247285, 1798918395572359001, 0, 0, '', '\x0164656661756c74000000', '\x013018f70abfec018f58', 'expired', 0, '{"wallets":["alice"],"requests":[{"serial":1,"wallet":"alice","tokens":["c:2"],"id":16547109961087744939}],"listed":1,"serial":1,"lastClaim":16547109961087744939,"claimedAt":1798918395572359000}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0055d3ae-fc95-0fd7-b9fb-7316416882df', 1, 1798918395560057469, 4952518395579075000, 1, 17, 'leased', '\x0064656661756c74006361726f6c0045555200', '\x01310000000000000000', 'c', 1, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0079955a-83bb-f0a8-353c-0cb03f990976', 10, 1798918395560058493, 4952518395585806000, 2, 17, 'leased', '\x0064656661756c74006361726f6c0045555200', '\x01320000000000000000', 'c', 2, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('01ae821a-691e-8f5b-6a21-435ee025cbd6', 0, 5337083407310175487, 4952518395585806000, 0, 0, '', '\x0164656661756c74000000', '\x013018f70abfec6809b8', 'leased', 0, '{"wallets":["carol"],"requests":[{"serial":1,"wallet":"carol","tokens":["c:1"],"id":16547109959131334190},{"serial":2,"wallet":"carol","tokens":["c:10"],"id":16547109944823572940}],"listed":2,"serial":2,"lastClaim":16547109944823572940,"claimedAt":1798918395585806000}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('024da549-f379-04cd-ae24-ef5ca34b34da', 0, 7719948723577226585, 4952518395579075000, 0, 0, '', '\x0264656661756c74000000', '\x01300000000000000000', 'carol', 0, '{"held":2}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0025ba09-6d4f-8654-21bf-fa8d50519b32', 9, 1798918395626282217, 4952518395658729000, 6, 17, 'many', '\x0076330077616c6c6574350045555200', '\x01350000000000000000', 'c', 5, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00b048bc-d33b-8b3e-8008-7a5c554390f5', 3, 1798918395560055422, 9223372036854775807, 1, 17, 'pinned', '\x0064656661756c7400616c6963650045555200', '\x0235300000000000000000', 'c', 50, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('01fe5173-47c4-7c19-e68b-866538747fe1', 0, 5766802092466653569, 4952518395587544000, 0, 0, '', '\x0164656661756c74000000', '\x013018f70abfece943c0', 'pinned', 0, '{"wallets":["alice"],"requests":[{"serial":1,"wallet":"alice","tokens":["c:3"],"id":16547109999741294137}],"listed":1,"serial":1,"lastClaim":16547109999741294137,"claimedAt":1798918395587544000,"pinnedAt":1798918395595071501,"ref":"pinned-ref"}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('01ea6202-da03-f385-129b-1875ea213b7a', 0, 7981549771858762721, 4952518395598729000, 0, 0, '', '\x0164656661756c74000000', '\x013018f70abfed93ef28', 'keyed', 0, '{"wallets":["bob"],"requests":[{"serial":1,"wallet":"bob","tokens":["c:4"],"id":16547109946578250140,"key":"k","params":"\"bob\" \"EUR\" 7 3153600000000000000 0 \"\"","change":["3"]}],"listed":1,"serial":1,"lastClaim":16547109946578250140,"claimedAt":1798918395598729000}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('020fd215-4b12-b2b8-af6d-5895c69d2489', 0, 1868310264100354487, 4952518395598729000, 0, 0, '', '\x0264656661756c74000000', '\x01300000000000000000', 'bob', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00b5e98f-0854-af1a-1a30-05e2cf45a5b6', 4, 1798918395560056445, 4952518395598729000, 1, 17, 'keyed', '\x0064656661756c7400626f620045555200', '\x0231300000000000000000', 'c', 10, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0659f399-1e44-d691-2ef8-dd58ea506c4c', 0, 5964559434518838225, 0, 0, 0, '', '\x0664656661756c74000000', '\x01300000000000000000', 'event', 0, '1');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('005ad33f-e25b-44c3-71f6-ac6d5fe4b054', 5, 1798918395560053373, 0, 0, 5, '', '\x0064656661756c7400616c6963650045555200', '\x0233300000000000000000', 'c', 30, '{"reason":"a court''s order","frozenAt":1798918395603618000}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00b8636f-d3ac-525c-c330-1273d74d9e97', 2, 1798918395560052350, 0, 0, 1, '', '\x0064656661756c7400616c6963650045555200', '\x0232300000000000000000', 'c', 20, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00c16bc5-4059-1325-b897-9ec9f9f33646', 7, 1798918395617461000, 0, 0, 1, '', '\x0064656661756c7400646176650045555200', '\x0234300000000000000000', 'c', 40, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('02454ad8-2067-9228-590c-4134d2650b98', 0, 5211632719344860015, 4952518395611406000, 0, 0, '', '\x0264656661756c74000000', '\x01300000000000000000', 'alice', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00a2148b-c63f-3bd6-5071-0db1c1b56b67', 9, 1798918395619210950, 4952518395619210950, 1, 2, 'borrowed', '\x0064656661756c74006572696e0045555200', '\x01350000000000000000', 'c', 5, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0122b539-eaae-f1a4-0ff1-0cd14e90bae0', 0, 3964305443349362765, 4952518395619210950, 0, 0, '', '\x0164656661756c74000000', '\x013018f70abfeecc76c6', 'borrowed', 0, '{"wallets":["erin"],"requests":[{"serial":1,"wallet":"erin","tokens":["c:9"],"id":1,"at":1798918395619210950}],"listed":1,"serial":1,"lastClaim":1,"claimedAt":1798918395619210950}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('01dc97bb-289a-72de-f396-3d6a6410dd24', 0, 6083073148377947017, 1798918515624913000, 0, 0, '', '\x0164656661756c74000000', '\x013018f70abfef237868', 'fenced', 0, '{"fence":1798918515624913000}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('002cc50e-4f06-dd5e-f08d-80e59d6b4a95', 0, 1798918395626273000, 0, 0, 9, '', '\x00763300616c6963650045555200', '\x01310000000000000000', 'c', 1, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00424a4d-d32d-6655-ef81-1c86a93b7e00', 1, 1798918395626274024, 0, 0, 5, '', '\x00763300616c6963650045555200', '\x01320000000000000000', 'c', 2, '{"reason":"unconfirmed","frozenAt":1798918395626273000,"onArrival":true}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0705edd6-d373-0735-8ebc-c2c828b32971', 0, 6499007320428191585, 0, 0, 0, '', '\x077633000000', '\x01300000000000000000', 'indexer', 0, '{"position":"100"}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('022628a9-0358-3e7a-fd59-0bc7977b3254', 0, 3254009459419710025, 1798918575628081000, 0, 0, '', '\x027633000000', '\x01300000000000000000', 'bob', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('027dd8df-1143-69d6-c537-163f9c421bfa', 0, 2238965750130413327, 4952518395651424000, 0, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet3', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('005b5798-3b17-186e-7432-4263982f1b2c', 7, 1798918395626280169, 4952518395651424000, 4, 17, 'many', '\x0076330077616c6c6574330045555200', '\x01350000000000000000', 'c', 5, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0241c552-c7a8-1fa6-8dd4-67de0f414457', 0, 1990560677868837341, 4952518395661759000, 0, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet6', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00627b8f-f988-b52c-1370-4da99531eb02', 2, 1798918395626275051, 9223372036854775807, 1, 17, 'bumped', '\x00763300626f620045555200', '\x01330000000000000000', 'c', 3, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0162e99e-a1da-eaf6-06ad-e41da35d9d8d', 0, 4238203492743364401, 1798918575628081000, 0, 0, '', '\x017633000000', '\x013018f70abfef53cf68', 'bumped', 0, '{"wallets":["bob"],"requests":[{"serial":1,"wallet":"bob","tokens":["c:2"],"id":16547109951374762349}],"listed":1,"serial":1,"lastClaim":16547109951374762349,"claimedAt":1798918395628081000,"pinnedAt":1798918395628674440,"ref":"dear","versions":[{"ref":"cheap","inputs":["c:2"]},{"ref":"dear","inputs":["c:2"]}]}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('026d3396-9ab6-bdbf-4dca-ce348c4b5162', 0, 5927539610297561163, 4952518395655441000, 0, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet4', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('01ce787c-1f36-f160-7ce0-dfc5ae99c1c9', 0, 4418524787273681527, 1798918575635384000, 0, 0, '', '\x017633000000', '\x013018f70abfefc33ec0', 'displaced', 0, '{"wallets":["carol"],"requests":[{"serial":1,"wallet":"carol","tokens":["c:3"],"id":16547109987890338166}],"listed":1,"serial":1,"lastClaim":16547109987890338166,"claimedAt":1798918395635384000,"pinnedAt":1798918395636437580,"ref":"lost","lost":[{"id":"c:3","by":"rival"}]}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0691eae2-814e-081f-9589-3f2d45787a5e', 0, 5435862008450067975, 0, 0, 0, '', '\x067633000000', '\x01300000000000000000', 'event', 0, '2');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('02713d3d-7e43-ace7-0a1a-bcc8842d0bbd', 0, 73340665807994861, 4952518395643362000, 0, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet0', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00ed626d-274f-903f-81b4-d92474128515', 4, 1798918395626277097, 4952518395643362000, 1, 17, 'many', '\x0076330077616c6c6574300045555200', '\x01350000000000000000', 'c', 5, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('029efa68-809e-ace3-1ad1-5c71d0826eb1', 0, 5660772345682604147, 4952518395647321000, 0, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet1', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0098e652-fea3-c9ba-6356-e96a0f9ece16', 5, 1798918395626278121, 4952518395647321000, 2, 17, 'many', '\x0076330077616c6c6574310045555200', '\x01350000000000000000', 'c', 5, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00f06215-c8cf-1e47-1418-abb77f204cb5', 8, 1798918395626281193, 4952518395655441000, 5, 17, 'many', '\x0076330077616c6c6574340045555200', '\x01350000000000000000', 'c', 5, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0255128f-2fde-408e-ce73-8fff92d8c7de', 0, 1511523773349217995, 4952518395648560000, 0, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet2', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0073a5e2-a542-4f3f-1265-8b5c7346d2d6', 6, 1798918395626279145, 4952518395648560000, 3, 17, 'many', '\x0076330077616c6c6574320045555200', '\x01350000000000000000', 'c', 5, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00775438-0733-be71-7817-73422faf9a75', 10, 1798918395626283241, 4952518395661759000, 7, 17, 'many', '\x0076330077616c6c6574360045555200', '\x01350000000000000000', 'c', 5, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00870605-2c4f-4148-8244-47b6091c88ef', 12, 1798918395626285289, 4952518395669039000, 9, 17, 'many', '\x0076330077616c6c6574380045555200', '\x01350000000000000000', 'c', 5, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('026ddba4-39c1-d9d1-1a3c-9776df4b7e5f', 0, 6817019069773476735, 4952518395658729000, 0, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet5', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0093a873-0f9f-e9c0-0b0a-3a4b725fc01c', 13, 1798918395626286313, 4952518395671497000, 10, 17, 'many', '\x0076330077616c6c6574390045555200', '\x01350000000000000000', 'c', 5, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('026d51b7-54c3-f7f3-e1ae-76cf5a0594ab', 0, 2944899745821000701, 4952518395667557000, 0, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet7', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('00c022fa-e758-333e-0c51-067d160855a8', 11, 1798918395626284265, 4952518395667557000, 8, 17, 'many', '\x0076330077616c6c6574370045555200', '\x01350000000000000000', 'c', 5, NULL);
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0289ef27-cdb5-3dae-5595-7acf821d7bcf', 0, 1525366474173126225, 4952518395669039000, 0, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet8', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('036e4b39-36e3-3702-0954-36cf002455b9', 116, 5089513604137765955, 0, 0, 0, '', '\x037633000000', '\x01300000000000000000', 'many', 0, '[{"serial":9,"wallet":"wallet8","tokens":["c:12"],"id":16547109960114792342,"key":"wallet8","params":"\"wallet8\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]}]');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('028f3f0c-7c9b-ca48-f81b-20a34acd78fe', 0, 3180481587099137357, 4952518395671497000, 0, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet9', 0, '{"held":1}');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('0339e061-f534-4001-b3ca-20640bbd0bc1', 226, 2890090823215832283, 0, 0, 0, '', '\x037633000000', '\x01300000000000000000', 'many', 0, '[{"serial":10,"wallet":"wallet9","tokens":["c:13"],"id":16547109940339996981,"key":"wallet9","params":"\"wallet9\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]}]');
-INSERT INTO public.earmark_live (key, idx, version, until, serial, flags, holder, owner, rank, name, amount, body) VALUES ('01b0b2a9-c157-e842-2fae-1dc287d125c0', 0, 7859869501446150223, 4952518395671497000, 0, 0, '', '\x017633000000', '\x013018f70abff03cfad0', 'many', 0, '{"wallets":["wallet0","wallet1","wallet2","wallet3","wallet4","wallet5","wallet6","wallet7","wallet8","wallet9"],"requests":[{"serial":1,"wallet":"wallet0","tokens":["c:4"],"id":16547109962683620223,"key":"wallet0","params":"\"wallet0\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":2,"wallet":"wallet1","tokens":["c:5"],"id":16547109933874192362,"key":"wallet1","params":"\"wallet1\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":3,"wallet":"wallet2","tokens":["c:6"],"id":16547109984969569938,"key":"wallet2","params":"\"wallet2\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":4,"wallet":"wallet3","tokens":["c:7"],"id":16547109976854568357,"key":"wallet3","params":"\"wallet3\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":5,"wallet":"wallet4","tokens":["c:8"],"id":16547109947957674925,"key":"wallet4","params":"\"wallet4\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":6,"wallet":"wallet5","tokens":["c:9"],"id":16547109984901678864,"key":"wallet5","params":"\"wallet5\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":7,"wallet":"wallet6","tokens":["c:10"],"id":16547109979706149926,"key":"wallet6","params":"\"wallet6\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":8,"wallet":"wallet7","tokens":["c:11"],"id":16547109992158329632,"key":"wallet7","params":"\"wallet7\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]}],"pages":"dOI=","listed":10,"serial":10,"lastClaim":16547109940339996981,"claimedAt":1798918395671497000}');
-INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (1, 0, true, '2027-01-02 19:33:15.378965');
-INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (2, 1, true, '2027-01-02 19:33:15.395193');
-INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (3, 2, true, '2027-01-02 19:33:15.451078');
-INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (4, 3, true, '2027-01-02 19:33:15.459036');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('01ff2d4c-a868-068b-14bc-e3080fb89dbd', 5841926438425293041, 1798920170209481236, 0, '', '\x0164656661756c74000000', '\x18f70c5d1c9f1214', 'pinned-ref:0', 0, '{"wallets":["alice"],"refOf":"pinned"}');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('05f843cb-fe04-adc3-b510-ce9082493016', 6964510265341651621, 0, 0, '', '\x0564656661756c74000000', '\x18f70c5d1cca5360', 'event:1', 0, '{"kind":"freeze","actor":"root","reason":"a court''s order","ids":["c:5"],"wallets":["alice"]}');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('01d13929-658e-a6fb-dead-67ac5c28a6ba', 7648396102892351009, 1798920170215394272, 0, '', '\x0164656661756c74000000', '\x18f70c5d1cf94be0', 'settled-ref:0', 0, '{"wallets":["alice"],"refOf":"settled"}');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00671c63-f8b5-0a67-7b19-bbc789510f13', 1798920170198955994, 1798920170216228000, 1, 'settled', '\x0064656661756c7400616c6963650045555200', '\x18f70c5d1d0604a0', 'c:6', 40, '');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('012a19a4-2780-4af2-40c9-fd4c312f11f6', 3010772542248371335, 1798920170214860000, 0, '', '\x0164656661756c74000000', '\x18f70c5d1d0604a0', 'settled:0', 0, '{"wallets":["alice"],"ref":"settled-ref","inputs":["c:6"],"outputs":["c:7"]}');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('001fb0d4-3ae1-00cf-6a81-b0f07fd9ef45', 1798920170216832000, 1798920170216832000, 0, 'ahead', '\x0064656661756c74000000', '\x18f70c5d1d0f3c00', 'c:8', 0, '');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('01db62f8-6f98-0c14-6597-d245cc4d268c', 6203410880949943797, 1798920170216832000, 0, '', '\x0164656661756c74000000', '\x18f70c5d1d0f3c00', 'ahead:0', 0, '{"wallets":[""],"inputs":["c:8"]}');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('046c06a7-5776-621f-af6e-89fed6311931', 1769903041215339995, 0, 0, '', '\x047633000000', '\x18f70c5d1d223760', 'c:0', 0, '"m/84''/0 \"é\""');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('018c31bd-b213-67d2-440b-e602cc016775', 7860614371572847269, 1798920170219648071, 0, '', '\x017633000000', '\x18f70c5d1d3a3447', 'cheap:0', 0, '{"wallets":["bob"],"refOf":"bumped"}');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('01d8a786-1b5d-e2c2-48b4-c07d799fca7e', 9150870381594644017, 1798920170220361000, 0, '', '\x017633000000', '\x18f70c5d1d451528', 'dear:0', 0, '{"wallets":["bob"],"refOf":"bumped"}');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('0508a7a7-3ad5-7cc7-c398-a88a5b5d7c17', 4901490435675571003, 0, 0, '', '\x057633000000', '\x18f70c5d1d451528', 'event:1', 0, '{"kind":"replace","actor":"root","reason":"replaces cheap","tx":"bumped","ref":"dear","ids":["c:2"],"wallets":["bob"]}');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('01e590aa-8537-d05e-3ad3-8df82b801c44', 805041754041027251, 1798920170222220996, 0, '', '\x017633000000', '\x18f70c5d1d6176c4', 'lost:0', 0, '{"wallets":["carol"],"refOf":"displaced"}');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00b9f210-1bb5-3bca-1ed9-ba15bfad79e9', 1798920170218079075, 1798920170223108000, 1, 'rival', '\x007633006361726f6c0045555200', '\x18f70c5d1d6effa0', 'c:3', 4, '{"displaced":"displaced"}');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('01343a06-6bd5-33cf-d693-6ee66f75c33d', 2724142266954408553, 1798920170223108000, 0, '', '\x017633000000', '\x18f70c5d1d6effa0', 'rival:0', 0, '{"wallets":["carol"],"inputs":["c:3"]}');
+INSERT INTO public.earmark_archive (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('058f900a-6d8c-8b71-7af6-7521b5c49605', 7353676464680011301, 0, 0, '', '\x057633000000', '\x18f70c5d1d6effa0', 'event:2', 0, '{"kind":"displaced","actor":"root","tx":"displaced","by":"rival","ids":["c:3"],"wallets":["carol"]}');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260313', 1798920170200024000, 102926493, '\x00019d918a310764656661756c7405616c6963650345555200000163010900d7d7f9dfd18bc3fb180018010163011402d7dff9dfd18bc3fb180018010163011e05d7e7f9dfd18bc3fb180018010163012806d7eff9dfd18bc3fb180018010163013203d7f7f9dfd18bc3fb180010019d918a310764656661756c7403626f62034555520163010a04d7fff9dfd18bc3fb180010019d918a310764656661756c74056361726f6c034555520163010101d787fadfd18bc3fb18001801016301020ad78ffadfd18bc3fb18001801016301030bd797fadfd18bc3fb1800');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260314', 1798920170201820000, 102926493, '\x00019d918a310b6e65742c615c2c622cc3a905616c6963650345555200000163010900e681bde0d18bc3fb18001801016320ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff0ce689bde0d18bc3fb1800');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260315', 1798920170204838000, 102926493, '\x00119d918a310764656661756c7405616c696365034555520765787069726564819fc2e2d18bc3fb180163011402d8dff9dfd18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260316', 1798920170206731000, 102926493, '\x00119d918a310764656661756c74056361726f6c03455552066c65617365648096f280afdbb8dd440163010101d887fadfd18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260317', 1798920170207952000, 102926493, '\x00119d918a310764656661756c74056361726f6c03455552066c6561736564809dc381afdbb8dd44016301020ad88ffadfd18bc3fb1802');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260318', 1798920170209153000, 102926493, '\x00119d918a310764656661756c7405616c696365034555520670696e6e6564c8a48c82afdbb8dd440163013203d8f7f9dfd18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260319', 1798920170209668000, 102926493, '\x00119d918a310764656661756c7405616c696365034555520670696e6e6564ffffffffffffffff7f0163013203d9f7f9dfd18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260320', 1798920170211539000, 102926493, '\x00119d918a310764656661756c7403626f6203455552056b65796564a8c39e83afdbb8dd440163010a04d8fff9dfd18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260321', 1798920170212503000, 102926493, '\x00059d918a310764656661756c7405616c6963650345555200000163011e05d8e7f9dfd18bc3fb1800');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260322', 1798920170214089000, 102926493, '\x00019d918a310764656661756c7405616c6963650345555200000163011402d9dff9dfd18bc3fb1800');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260323', 1798920170215072000, 102926493, '\x00119d918a310764656661756c7405616c6963650345555207736574746c6564e0c9f484afdbb8dd440163012806d8eff9dfd18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260324', 1798920170215551000, 102926493, '\x00119d918a310764656661756c7405616c6963650345555207736574746c6564ffffffffffffffff7f0163012806d9eff9dfd18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260325', 1798920170216402000, 102926493, '\x04019d918a310764656661756c7405616c6963650345555207736574746c6564a08998e8d18bc3fb180163012806daeff9dfd18bc3fb180000019d918a310764656661756c7404646176650345555200000163012807a08998e8d18bc3fb1800');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260326', 1798920170216950000, 102926493, '\x04009d918a310764656661756c74000005616865616480f8bce8d18bc3fb180163000880f8bce8d18bc3fb1800');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260327', 1798920170217283000, 102926493, '\x00029d918a310764656661756c74046572696e0345555208626f72726f776564dc83f585afdbb8dd440163010509dc83c5e8d18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260329', 1798920170218264000, 102926493, '\x00099d918a3102763305616c6963650345555200000163010100e0ee88e9d18bc3fb180018050163010201e0f688e9d18bc3fb180010019d918a3102763303626f62034555520163010302e0fe88e9d18bc3fb180010019d918a31027633056361726f6c034555520163010403e08689e9d18bc3fb180010019d918a310276330777616c6c657430034555520163010504e08e89e9d18bc3fb180010019d918a310276330777616c6c657431034555520163010505e09689e9d18bc3fb180010019d918a310276330777616c6c657432034555520163010506e09e89e9d18bc3fb180010019d918a310276330777616c6c657433034555520163010507e0a689e9d18bc3fb180010019d918a310276330777616c6c657434034555520163010508e0ae89e9d18bc3fb180010019d918a310276330777616c6c657435034555520163010509e0b689e9d18bc3fb180010019d918a310276330777616c6c65743603455552016301050ae0be89e9d18bc3fb180010019d918a310276330777616c6c65743703455552016301050be0c689e9d18bc3fb180010019d918a310276330777616c6c65743803455552016301050ce0ce89e9d18bc3fb180010019d918a310276330777616c6c65743903455552016301050de0d689e9d18bc3fb1800');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260330', 1798920170219299000, 102926493, '\x00119d918a3102763303626f62034555520662756d706564f080a4b0f090c3fb180163010302e1fe88e9d18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260331', 1798920170219797000, 102926493, '\x00119d918a3102763303626f62034555520662756d706564ffffffffffffffff7f0163010302e2fe88e9d18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260332', 1798920170220539000, 102926493, '\x00119d918a3102763303626f62034555520662756d706564ffffffffffffffff7f0163010302e3fe88e9d18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260333', 1798920170221804000, 102926493, '\x00119d918a31027633056361726f6c0345555209646973706c61636564b8a1b8b1f090c3fb180163010403e18689e9d18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260334', 1798920170222396000, 102926493, '\x00119d918a31027633056361726f6c0345555209646973706c61636564ffffffffffffffff7f0163010403e28689e9d18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260335', 1798920170223304000, 102926493, '\x04019d918a31027633056361726f6c0345555205726976616ca0ffbbebd18bc3fb180163010403e38689e9d18bc3fb1800');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260336', 1798920170224533000, 102926493, '\x00119d918a310276330777616c6c65743003455552046d616e7990c1b989afdbb8dd440163010504e18e89e9d18bc3fb1801');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260337', 1798920170225620000, 102926493, '\x00119d918a310276330777616c6c65743103455552046d616e79b09df989afdbb8dd440163010505e19689e9d18bc3fb1802');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260338', 1798920170226761000, 102926493, '\x00119d918a310276330777616c6c65743203455552046d616e79d88ebf8aafdbb8dd440163010506e19e89e9d18bc3fb1803');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260339', 1798920170227742000, 102926493, '\x00119d918a310276330777616c6c65743303455552046d616e79c883fc8aafdbb8dd440163010507e1a689e9d18bc3fb1804');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260340', 1798920170229521000, 102926493, '\x00119d918a310276330777616c6c65743403455552046d616e7988f5e88bafdbb8dd440163010508e1ae89e9d18bc3fb1805');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260341', 1798920170232072000, 102926493, '\x00119d918a310276330777616c6c65743503455552046d616e79f8c9838dafdbb8dd440163010509e1b689e9d18bc3fb1806');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260342', 1798920170233164000, 102926493, '\x00119d918a310276330777616c6c65743603455552046d616e79a0c4c68dafdbb8dd44016301050ae1be89e9d18bc3fb1807');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260343', 1798920170234342000, 102926493, '\x00119d918a310276330777616c6c65743703455552046d616e7990958f8eafdbb8dd44016301050be1c689e9d18bc3fb1808');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260344', 1798920170235259000, 102926493, '\x00119d918a310276330777616c6c65743803455552046d616e79c0d7c78eafdbb8dd44016301050ce1ce89e9d18bc3fb1809');
+INSERT INTO public.earmark_change (xid, at, writer, changes) VALUES ('2260345', 1798920170236349000, 102926493, '\x00119d918a310276330777616c6c65743903455552046d616e7980ca8a8fafdbb8dd44016301050de1d689e9d18bc3fb180a');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('003e7cf8-52f5-6a83-6024-553fce0ac57d', 1798920170198961111, 0, 1, '', '\x0064656661756c74006361726f6c0045555200', '\x01330000000000000000', 'c:11', 3, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('009e185f-f0af-fd24-0a15-487f593399d2', 1798920170198952919, 0, 1, '', '\x0064656661756c7400616c6963650045555200', '\x01390000000000000000', 'c:0', 9, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('003ace39-47ab-e8cb-16a2-93263cce8d80', 1798920170200056038, 0, 1, '', '\x006e65742c615c2c622cc3a900616c6963650045555200', '\x01390000000000000000', 'c:0', 9, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00d4e062-1c01-3198-66d1-2528ebad1d54', 1798920170200057062, 0, 1, '', '\x006e65742c615c2c622cc3a900616c6963650045555200', '\x4e3131353739323038393233373331363139353432333537303938353030383638373930373835333236393938343636353634303536343033393435373538343030373931333132393633393933350000000000000000', 'c:12', 115792089237316195423570985008687907853269984665640564039457584007913129639935, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('012d5318-124a-849b-0f6f-3dd9d70adf9c', 221715712883045377, 1798920170204336001, 0, '', '\x0164656661756c74000000', '\x013018f70c5d1c508f80', 'expired:0', 0, '{"wallets":["alice"],"requests":[{"serial":1,"wallet":"alice","tokens":["c:2"],"id":7073054766584422722}],"listed":1,"serial":1,"claimedAt":1798920170204336000}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('0024fb10-3a88-025c-e842-c74feeeedcff', 1798920170198959064, 4952520170206432000, 273, 'leased', '\x0064656661756c74006361726f6c0045555200', '\x01310000000000000000', 'c:1', 1, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00863564-657c-66b1-9f65-e7bb55c73f21', 1798920170198960088, 4952520170207760000, 529, 'leased', '\x0064656661756c74006361726f6c0045555200', '\x01320000000000000000', 'c:10', 2, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('01b941de-5ce1-2766-1d9b-a46b5a196e0e', 4609392488922860471, 4952520170207760000, 0, '', '\x0164656661756c74000000', '\x013018f70c5d1c708b00', 'leased:0', 0, '{"wallets":["carol"],"requests":[{"serial":1,"wallet":"carol","tokens":["c:1"],"id":7073054805573369130},{"serial":2,"wallet":"carol","tokens":["c:10"],"id":7073054778731584040}],"listed":2,"serial":2,"claimedAt":1798920170207760000}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('025e16aa-96f2-b7ea-26de-f890cf9599be', 6241996726591629157, 4952520170206432000, 0, '', '\x0264656661756c74000000', '\x01300000000000000000', 'carol:0', 0, '{"held":2}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00125eaa-91c2-a814-dfb6-fa1b6d581b6c', 1798920170218078051, 9223372036854775807, 273, 'bumped', '\x00763300626f620045555200', '\x01330000000000000000', 'c:2', 3, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00dd7320-d38d-d2fe-a3ce-774b887e33c2', 1798920170198957017, 9223372036854775807, 273, 'pinned', '\x0064656661756c7400616c6963650045555200', '\x0235300000000000000000', 'c:3', 50, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('013e2d97-6182-b054-f275-af27471332c6', 1742080700218552405, 4952520170208957000, 0, '', '\x0164656661756c74000000', '\x013018f70c5d1c971248', 'pinned:0', 0, '{"wallets":["alice"],"requests":[{"serial":1,"wallet":"alice","tokens":["c:3"],"id":7073054807392774029}],"listed":1,"serial":1,"claimedAt":1798920170208957000,"pinnedAt":1798920170209481236,"ref":"pinned-ref"}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('01f9fd30-6879-2b5c-cea6-3c8884bccb68', 4679651087627843045, 4952520170211353000, 0, '', '\x0164656661756c74000000', '\x013018f70c5d1cbba1a8', 'keyed:0', 0, '{"wallets":["bob"],"requests":[{"serial":1,"wallet":"bob","tokens":["c:4"],"id":7073054747693419830,"key":"k","params":"\"bob\" \"EUR\" 7 3153600000000000000 0 \"\"","change":["3"]}],"listed":1,"serial":1,"claimedAt":1798920170211353000}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('02765b3a-c53e-dd2f-5de5-86d16dd40ed6', 1520590797890958727, 4952520170211353000, 0, '', '\x0264656661756c74000000', '\x01300000000000000000', 'bob:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00acf4d0-d594-152d-8b14-65a1e8dcdc70', 1798920170198958040, 4952520170211353000, 273, 'keyed', '\x0064656661756c7400626f620045555200', '\x0231300000000000000000', 'c:4', 10, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('06ffa043-cfe2-b8e3-f0e8-6d01d3cd0258', 1389376008440679017, 0, 0, '', '\x0664656661756c74000000', '\x01300000000000000000', 'event:0', 0, '1');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('0006977d-8efa-191d-fb4e-49cd84d88c91', 1798920170198954968, 0, 5, '', '\x0064656661756c7400616c6963650045555200', '\x0233300000000000000000', 'c:5', 30, '{"reason":"a court''s order","frozenAt":1798920170212316000}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('0010280c-3857-64db-0e51-35b8f2c7ab5e', 1798920170198953945, 0, 1, '', '\x0064656661756c7400616c6963650045555200', '\x0232300000000000000000', 'c:2', 20, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00387d8e-be5f-4910-b396-46cd94bd0e47', 1798920170218081121, 4952520170225422000, 529, 'many', '\x0076330077616c6c6574310045555200', '\x01350000000000000000', 'c:5', 5, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00043c71-a7a1-d3ba-3cb6-b10b598f2de2', 1798920170218082145, 4952520170226567000, 785, 'many', '\x0076330077616c6c6574320045555200', '\x01350000000000000000', 'c:6', 5, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('006ae454-6506-795d-48c7-beb7028924db', 1798920170218083169, 4952520170227565000, 1041, 'many', '\x0076330077616c6c6574330045555200', '\x01350000000000000000', 'c:7', 5, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00192f2b-3e19-4de5-7d2a-689e8dda54c2', 1798920170218084193, 4952520170229349000, 1297, 'many', '\x0076330077616c6c6574340045555200', '\x01350000000000000000', 'c:8', 5, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('002173cb-8041-d51d-5890-8f07804d2c7f', 1798920170218085217, 4952520170231883000, 1553, 'many', '\x0076330077616c6c6574350045555200', '\x01350000000000000000', 'c:9', 5, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00b79d46-89ce-8aac-efa3-7468fb0cca7f', 1798920170216228000, 0, 1, '', '\x0064656661756c7400646176650045555200', '\x0234300000000000000000', 'c:7', 40, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('020dc0d5-fb0b-db6b-1ba4-432c9dea00a9', 35932383852198917, 4952520170214860000, 0, '', '\x0264656661756c74000000', '\x01300000000000000000', 'alice:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00da2203-71a6-e51a-55ae-24f0357b17d4', 1798920170216964572, 4952520170216964572, 258, 'borrowed', '\x0064656661756c74006572696e0045555200', '\x01350000000000000000', 'c:9', 5, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('0193bc6c-9801-a1d1-c363-5df801be1999', 6488701629264048575, 4952520170216964572, 0, '', '\x0164656661756c74000000', '\x013018f70c5d1d1141dc', 'borrowed:0', 0, '{"wallets":["erin"],"requests":[{"serial":1,"wallet":"erin","tokens":["c:9"],"id":1,"at":1798920170216964572}],"listed":1,"serial":1,"claimedAt":1798920170216964572}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('01fb54d1-437c-7476-5907-983073da647e', 7404325110019634845, 1798920290217578000, 0, '', '\x0164656661756c74000000', '\x013018f70c5d1d1a9e10', 'fenced:0', 0, '{"fence":1798920290217578000}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('006c06a7-5776-621f-af6e-89fed6311931', 1798920170218076000, 0, 9, '', '\x00763300616c6963650045555200', '\x01310000000000000000', 'c:0', 1, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00b6e7d5-5ba5-2f1c-5103-a677cc770039', 1798920170218077024, 0, 5, '', '\x00763300616c6963650045555200', '\x01320000000000000000', 'c:1', 2, '{"reason":"unconfirmed","frozenAt":1798920170218076000,"onArrival":true}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('005d0728-c178-5e45-b8b5-2a30ebbf486e', 1798920170218086241, 4952520170232980000, 1809, 'many', '\x0076330077616c6c6574360045555200', '\x01350000000000000000', 'c:10', 5, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('07a96baf-b9b1-df6f-df6e-4c4fe8c6f8f7', 3391615664286260019, 0, 0, '', '\x077633000000', '\x01300000000000000000', 'indexer:0', 0, '{"position":"100"}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('0210ecde-a92c-366a-7a06-1e674f75fc2e', 5337073513410503527, 1798920350219174000, 0, '', '\x027633000000', '\x01300000000000000000', 'bob:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('025aa932-2afc-2dfb-d1e3-cfc348a7587c', 2724683283738545249, 4952520170231883000, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet5:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('017d5ab8-a4ea-0011-c4b7-6cb1f4688f2f', 127627427631412641, 1798920350219174000, 0, '', '\x017633000000', '\x013018f70c5d1d32f870', 'bumped:0', 0, '{"wallets":["bob"],"requests":[{"serial":1,"wallet":"bob","tokens":["c:2"],"id":7073054776965534331}],"listed":1,"serial":1,"claimedAt":1798920170219174000,"pinnedAt":1798920170219648071,"ref":"dear","versions":[{"ref":"cheap","inputs":["c:2"]},{"ref":"dear","inputs":["c:2"]}]}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('02138570-0ac6-5a89-76ee-4289f4c6f6a4', 8239507574895296369, 4952520170235096000, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet8:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('024884fb-da7e-fe98-01b2-fa99156711bb', 674348473600484685, 4952520170232980000, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet6:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('03d06c41-b5cc-85cf-7f92-417b67bb93a5', 7858133930067489487, 0, 0, '', '\x037633000000', '\x01300000000000000000', 'many:116', 0, '[{"serial":9,"wallet":"wallet8","tokens":["c:12"],"id":7073054752609504184,"key":"wallet8","params":"\"wallet8\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]}]');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('0f549b72-a3bd-b1a2-9588-090d4c82f9f0', 8825461288526843167, 0, 0, '', '\x0f7633006361726f6c0000', '\x01300000000000000000', 'displaced:0', 0, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('01549b72-a3bd-b1a2-9588-090d4c82f9f0', 1954764753986865109, 1798920350221603000, 0, '', '\x017633000000', '\x013018f70c5d1d5808b8', 'displaced:0', 0, '{"wallets":["carol"],"requests":[{"serial":1,"wallet":"carol","tokens":["c:3"],"id":7073054787998963261}],"listed":1,"serial":1,"claimedAt":1798920170221603000,"pinnedAt":1798920170222220996,"ref":"lost","lost":[{"id":"c:3","by":"rival"}]}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('068fd608-3b0b-883e-c38f-721571da0e8f', 4697859878147411817, 0, 0, '', '\x067633000000', '\x01300000000000000000', 'event:0', 0, '2');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('02d8e378-91a7-d34c-90d7-4bb941853ee4', 8831340368532518501, 4952520170224378000, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet0:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00f50603-477d-735f-7269-d166507aa645', 1798920170218080097, 4952520170224378000, 273, 'many', '\x0076330077616c6c6574300045555200', '\x01350000000000000000', 'c:4', 5, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('02e6e3fa-2923-7160-4cae-3726b1c025d5', 1856917229248777879, 4952520170225422000, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet1:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('02e1413b-c539-565c-8a62-b9eaaa4e136b', 3453719563158481797, 4952520170234170000, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet7:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('02a46914-991f-6250-9c02-ebc3296fef10', 8649036453951355193, 4952520170226567000, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet2:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00e73e6c-45ee-402a-9514-240b22a1ee36', 1798920170218087265, 4952520170234170000, 2065, 'many', '\x0076330077616c6c6574370045555200', '\x01350000000000000000', 'c:11', 5, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('0280a889-e060-80a0-1b0c-f9a34ca5e987', 1247452616951087549, 4952520170227565000, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet3:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('02cd3fe8-f16e-a907-4e30-f898fc938ef5', 5487841330444890803, 4952520170229349000, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet4:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00cc1448-54a7-25e7-e1ba-345f809949a3', 1798920170218088289, 4952520170235096000, 2321, 'many', '\x0076330077616c6c6574380045555200', '\x01350000000000000000', 'c:12', 5, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('02e1cf6e-3bf5-ecc6-be62-a8156730096b', 8854040345042450397, 4952520170236192000, 0, '', '\x027633000000', '\x01300000000000000000', 'wallet9:0', 0, '{"held":1}');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('0342835d-e52a-f5e9-564f-71c4d415cd95', 8362617062778326619, 0, 0, '', '\x037633000000', '\x01300000000000000000', 'many:226', 0, '[{"serial":10,"wallet":"wallet9","tokens":["c:13"],"id":7073054785429107203,"key":"wallet9","params":"\"wallet9\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]}]');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('00c52a15-9f26-f46b-bf58-efa097ecb8a3', 1798920170218089313, 4952520170236192000, 2577, 'many', '\x0076330077616c6c6574390045555200', '\x01350000000000000000', 'c:13', 5, '');
+INSERT INTO public.earmark_live (key, version, until, flags, holder, owner, rank, id, amount, body) VALUES ('013a25d0-d02d-888c-f25c-55bcf1376950', 5097255711353655541, 4952520170236192000, 0, '', '\x017633000000', '\x013018f70c5d1d826090', 'many:0', 0, '{"wallets":["wallet0","wallet1","wallet2","wallet3","wallet4","wallet5","wallet6","wallet7","wallet8","wallet9"],"requests":[{"serial":1,"wallet":"wallet0","tokens":["c:4"],"id":7073054750891919230,"key":"wallet0","params":"\"wallet0\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":2,"wallet":"wallet1","tokens":["c:5"],"id":7073054768160364839,"key":"wallet1","params":"\"wallet1\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":3,"wallet":"wallet2","tokens":["c:6"],"id":7073054800414473730,"key":"wallet2","params":"\"wallet2\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":4,"wallet":"wallet3","tokens":["c:7"],"id":7073054763635504047,"key":"wallet3","params":"\"wallet3\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":5,"wallet":"wallet4","tokens":["c:8"],"id":7073054799652797943,"key":"wallet4","params":"\"wallet4\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":6,"wallet":"wallet5","tokens":["c:9"],"id":7073054749973458052,"key":"wallet5","params":"\"wallet5\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":7,"wallet":"wallet6","tokens":["c:10"],"id":7073054809254780049,"key":"wallet6","params":"\"wallet6\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]},{"serial":8,"wallet":"wallet7","tokens":["c:11"],"id":7073054797683402470,"key":"wallet7","params":"\"wallet7\" \"EUR\" 1 3153600000000000000 0 \"\"","change":["4"]}],"pages":"dOI=","listed":10,"serial":10,"claimedAt":1798920170236192000}');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (1, 0, true, '2027-01-02 20:02:50.168159');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (2, 1, true, '2027-01-02 20:02:50.17136');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (3, 2, true, '2027-01-02 20:02:50.180206');
+INSERT INTO public.earmark_schema_version (id, version_id, is_applied, tstamp) VALUES (4, 3, true, '2027-01-02 20:02:50.181893');
 SELECT pg_catalog.setval('public.earmark_fence', 1, false);
 SELECT pg_catalog.setval('public.earmark_schema_version_id_seq', 4, true);
 ALTER TABLE ONLY public.earmark_archive
