@@ -83,7 +83,7 @@ func TestASmallCallUsesFewPages(t *testing.T) {
 	ctx, b := t.Context(), openBackend(t, tempFile(t))
 	_, err := b.db.ExecContext(ctx, `
 		CREATE TEMP TABLE n AS WITH RECURSIVE n (i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 4000)
-			SELECT earmark_owner(0, 't', 'w', 'EUR'), earmark_rank(1, 0), randomblob(16), 'old:' || i, 1, 1, 1, '', 0, hex(zeroblob(150)) FROM n;
+			SELECT earmark_owner(0, 't', 'w', 'EUR'), earmark_rank(1, 0), unhex('00' || hex(randomblob(15))), 'old:' || i, 1, 1, 1, '', 0, hex(zeroblob(150)) FROM n;
 		INSERT INTO earmark_live SELECT * FROM n;
 		INSERT INTO earmark_archive SELECT * FROM n;
 		UPDATE earmark_archive SET rank = earmark_rank(NULL, 0)`)
