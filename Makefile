@@ -33,7 +33,7 @@ bench:
 # Each kind of fault is caused SOAK / 5000 times, and on the cluster SOAK / 50000 times.
 SOAK ?= 250000
 soak:
-	EARMARK_SOAK=$(SOAK) scripts/with-servers go test -count=1 -timeout 0 -p 1 -v -run Conformance ./store/...
+	EARMARK_SOAK=$(SOAK) scripts/with-servers go test -count=1 -timeout 0 -p 1 -v -tags soak -run Conformance ./store/...
 	EARMARK_SOAK=$(SOAK) scripts/with-servers go -C e2e test -count=1 -timeout 0 -p 1 -v -tags soak ./faults ./failover ./cluster
 	EARMARK_SOAK=$(SOAK) go test -count=1 -timeout 0 -v -run Memory ./cmd/earmark/internal/files
 

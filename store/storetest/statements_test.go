@@ -1,3 +1,5 @@
+//go:build soak
+
 package storetest_test
 
 import (
@@ -16,7 +18,6 @@ import (
 	"github.com/earmark-go/earmark"
 	"github.com/earmark-go/earmark/config"
 	"github.com/earmark-go/earmark/internal/testkit/cases"
-	"github.com/earmark-go/earmark/internal/testkit/testenv"
 	"github.com/earmark-go/earmark/store/memory"
 )
 
@@ -68,11 +69,8 @@ func TestConformanceOfWork(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) { play(t, scenario) })
 		return
 	}
-	if testenv.Soak(t) == 0 {
-		t.Skip("`make soak` runs it")
-	}
 	program := filepath.Join(t.TempDir(), "counted")
-	run(t, exec.CommandContext(t.Context(), "go", "test", "-c", "-o", program, "-covermode=count", "-coverpkg=../../...,slices"))
+	run(t, exec.CommandContext(t.Context(), "go", "test", "-c", "-tags=soak", "-o", program, "-covermode=count", "-coverpkg=../../...,slices"))
 	for name, scenario := range scenarios {
 		cost := func(size int) float64 {
 			return statements(t, program, fmt.Sprintln(name, size, true)) - statements(t, program, fmt.Sprintln(name, size, false))
