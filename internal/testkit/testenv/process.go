@@ -64,6 +64,8 @@ func (s *Server) listens() bool {
 func (s *Server) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.SysProcAttr = s.dir, &syscall.SysProcAttr{Credential: s.user}
+	// Debian's litecoind makes a folder in its home, and fails if another is making it too.
+	cmd.Env = append(os.Environ(), "HOME="+s.dir)
 	return cmd
 }
 
