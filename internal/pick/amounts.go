@@ -1,6 +1,7 @@
 package pick
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/earmark-go/earmark/token"
@@ -48,6 +49,12 @@ func times(amount token.Quantity, n int) (product token.Quantity) {
 // share returns amount / n, rounded up. Both are above zero.
 func share(amount token.Quantity, n int) token.Quantity {
 	return amount.Sub(one).Div(uint64(n)).Add(one)
+}
+
+// roughly returns the amount for use in estimates.
+func roughly(amount token.Quantity) float64 {
+	top, length := amount.Leading()
+	return math.Ldexp(float64(top), length-64)
 }
 
 func total[T any](items []*Item[T]) (sum token.Quantity) {

@@ -6,7 +6,7 @@ const (
 	// closeSteps bounds the search for a pick that comes close enough to need no change. More finds little.
 	closeSteps = 3
 	// A payment is small if the wallet could make it smallPayments times.
-	smallPayments = 10_000
+	smallPayments = 5000
 )
 
 // improve turns the fewest inputs, which are a valid pick, into the pick that the strategy prefers.

@@ -22,15 +22,18 @@ const (
 	hintedInputs = 32
 )
 
-// The share of all prices that count as cheap is in thousandths. These were tuned on replayed histories.
+// These are shares of the prices that a wallet has seen, from the lowest up. They were tuned on replayed histories.
 const (
-	leastShare = 35
-	mostShare  = 500
+	// leastShare is what a tidy wallet holds out for. Lower prices are too rare to wait for.
+	leastShare = 0.04
 	// The more tokens wait to be merged, the less a wallet holds out for.
-	tokensPerThousandth = 16
-	// A wallet is scattered if no token holds a third of it. Large payments then need many inputs.
-	scatteredParts = 3
-	scatteredShare = 150
+	sharePerToken = 1.0 / 14_000
+	// A wallet that a payment may drain cannot wait, since that payment takes its tokens at any price.
+	sharePerExposure = 2
+	// Above the median, the next price is likely to be lower.
+	mostShare = 0.5
+	// laterShare gives about what a token costs to spend later: most wait for a low price, and some cannot.
+	laterShare = 0.15
 )
 
 // outlook is what a payment expects of later ones.
@@ -47,9 +50,9 @@ type outlook struct {
 func (s *Set[T]) outlook(r *Request) outlook {
 	now, later := levelOf(r.Floor()), levelOf(r.fee().LaterPerInput)
 	if t := r.Trend; now > 0 && t != nil && len(t.prices) >= knownPrices {
-		if now > t.quantile(100)+steadyLevels || now+steadyLevels < t.quantile(900) {
-			later = t.quantile(s.cheapShare())
-			if now > later {
+		if now > t.quantile(0.1)+steadyLevels || now+steadyLevels < t.quantile(0.9) {
+			later = t.quantile(laterShare)
+			if now > t.quantile(s.cheapShare(r)) {
 				return outlook{price: dear, later: later}
 			}
 			return outlook{cheap, later, cheapInputs}
@@ -65,12 +68,25 @@ func (s *Set[T]) outlook(r *Request) outlook {
 	return outlook{price: dear, later: later}
 }
 
-func (s *Set[T]) cheapShare() int {
-	thousandths := min(leastShare+s.len/tokensPerThousandth, mostShare)
-	if times(s.Largest(), scatteredParts).Cmp(s.sum) < 0 {
-		return max(thousandths, scatteredShare)
+// cheapShare returns the share of all prices at which the wallet merges.
+func (s *Set[T]) cheapShare(r *Request) float64 {
+	return min(leastShare+sharePerToken*float64(s.len)+sharePerExposure*s.exposure(r), mostShare)
+}
+
+// exposure weighs, from 0 to 1, the risk that a payment soon needs more than cheapInputs. That takes both
+// much value outside so many tokens, and payments that come near the balance.
+func (s *Set[T]) exposure(r *Request) float64 {
+	if s.len <= cheapInputs {
+		return 0
 	}
-	return thousandths
+	next := s.largest()
+	for range cheapInputs {
+		next = next.prev()
+	}
+	balance := roughly(s.sum)
+	outside := cheapInputs * roughly(next.amount()) / balance
+	nearness := min(max(r.Trend.peak, roughly(r.Amount))/balance, 1)
+	return outside * nearness
 }
 
 // inputBeatsChange reports whether one more input is worth its cost if it does away with the change. That

@@ -61,6 +61,35 @@ func TestSeenPricesOutweighTheCallersWord(t *testing.T) {
 	}
 }
 
+func TestAWalletThatAPaymentMayDrainMergesSooner(t *testing.T) {
+	const small, large = 1e5, 2e8
+	for _, c := range []struct {
+		name          string
+		huge          int
+		earlier, rate uint64
+		since, want   int
+	}{
+		{"only small payments", 0, small, 40, 0, 1},
+		{"after a large payment", 0, large, 40, 0, cheapInputs},
+		{"but not above the median price", 0, large, 60, 0, 1},
+		{"nor long after it", 0, large, 40, 2000, 1},
+		{"nor if one token holds nearly all", 1, large, 40, 0, 1},
+	} {
+		w := walletOf(setOf(repeat(c.huge, 1e11)...))
+		for i := range uint64(300) {
+			w.deposit(q(1e6 + 7*i))
+		}
+		for i := range 400 + c.since {
+			r := priced(small, feeAt(1+uint64(i%100)))
+			if i == 399 {
+				r.Amount = q(c.earlier)
+			}
+			w.trend.Picked(&r, 0)
+		}
+		require.Len(t, w.pick(priced(small, feeAt(c.rate))), c.want, c.name)
+	}
+}
+
 func TestASteadyFeeKeepsAWalletTidy(t *testing.T) {
 	w := walletOf(new(Set[int]))
 	for range 3000 {
@@ -78,7 +107,7 @@ func TestOldPricesFade(t *testing.T) {
 	}
 	require.Len(t, trend.prices, priceSamples)
 	require.IsNonDecreasing(t, trend.prices)
-	require.Greater(t, trend.quantile(50), levelOf(q(68*100)))
+	require.Greater(t, trend.quantile(0.05), levelOf(q(68*100)))
 }
 
 // The total includes the cost of spending what is left, at the long-run rate.

@@ -14,11 +14,14 @@ const (
 	maxShrinkage = 16
 	// maxUnspent is the number of inputs that may be picked, with none spent, before merging stops.
 	maxUnspent = 256
-	// The sample of prices has priceSamples of about the last priceMemory.
+	// The sample of prices has priceSamples of about the last priceMemory, so that a dear spell does not
+	// pass for the norm.
 	priceSamples = 512
-	priceMemory  = 4096
+	priceMemory  = 16_384
 	// A busy wallet sees one price many times over, so only one in repeatsPerSample of those counts.
 	repeatsPerSample = 8
+	// Large payments come in runs. The memory of one fades by peakFading with each pick, to half in 277.
+	peakFading = 1.0 / 400
 )
 
 // Trend is what a wallet's recent past says about its next payments. The zero value knows nothing.
@@ -33,6 +36,7 @@ type Trend struct {
 	seen   int     // prices offered to the sample, up to priceMemory
 	last   level
 	random rand.PCG
+	peak   float64 // the largest recent amount that was picked at a price
 }
 
 // Grew records tokens that arrived, change included, or with a negative delta, tokens that were spent.
@@ -50,7 +54,12 @@ func (t *Trend) Picked(r *Request, inputs int) {
 	}
 	t.picks++
 	t.arrivals, t.unspent = 0, min(t.unspent+inputs, maxUnspent)
-	if price := levelOf(r.Floor()); price != 0 && (price != t.last || t.picks%repeatsPerSample == 0) {
+	price := levelOf(r.Floor())
+	if price == 0 {
+		return
+	}
+	t.peak = max(t.peak*(1-peakFading), roughly(r.Amount))
+	if price != t.last || t.picks%repeatsPerSample == 0 {
 		t.sample(price)
 	}
 }
@@ -78,8 +87,8 @@ func (t *Trend) sample(price level) {
 	t.prices = slices.Insert(t.prices, i, price)
 }
 
-// quantile returns the price that so many thousandths of the sample are below.
-func (t *Trend) quantile(thousandths int) level { return t.prices[len(t.prices)*thousandths/1000] }
+// quantile returns the price that this share of the sample is below.
+func (t *Trend) quantile(share float64) level { return t.prices[int(share*float64(len(t.prices)))] }
 
 // level is about 128 times the binary logarithm of an amount, or 0 for zero. It keeps the order of
 // amounts that differ by 1% or more.
