@@ -21,7 +21,8 @@ type WriteSet struct {
 // reads the change log.
 type Batch struct {
 	Sets []WriteSet
-	// Reader is the Writer of the changes that the caller need not be told of.
+	// Reader is the Writer of the changes that the caller need not be told of. If it is zero, the log is not read,
+	// and the outcome's Changes, Cursor and Gap mean nothing.
 	Reader uint64
 	// Cursor is from the caller's last Outcome. Nil finds the end of the log.
 	Cursor []byte

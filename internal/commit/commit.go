@@ -4,6 +4,7 @@ import (
 	"context"
 	"hash/maphash"
 	"slices"
+	"time"
 
 	"github.com/earmark-go/earmark/internal/batch"
 	"github.com/earmark-go/earmark/store"
@@ -76,13 +77,22 @@ func (s *Store) send(sets []store.WriteSet) (conflicts []int, _ error) {
 	// Close does not cut this short, since a commit that is given up may still land.
 	ctx, cancel := context.WithTimeout(context.Background(), batchTimeout)
 	defer cancel()
-	outcome, err := s.Commit(ctx, store.Batch{Sets: sets, Reader: s.id, Cursor: s.feed.cursor})
+	next := store.Batch{Sets: sets}
+	if len(sets) == 0 || s.feed.due() {
+		next.Reader, next.Cursor = s.id, s.feed.cursor
+	}
+	outcome, err := s.Commit(ctx, next)
 	if err != nil {
 		s.doubt(err, sets...)
 		return nil, unavailable(err)
 	}
 	s.setClock(outcome.Now)
-	s.hear(&outcome)
+	if next.Reader != 0 {
+		s.hear(&outcome)
+	}
+	if len(outcome.Conflicts) > 0 {
+		s.feed.heard = time.Time{} // The hints are out of date.
+	}
 	if len(sets) > 0 {
 		s.meters.batchSize.Observe(float64(len(sets)))
 		s.meters.conflicts.Add(float64(len(outcome.Conflicts)))

@@ -16,6 +16,9 @@ import (
 // and costs the writers nothing.
 const firstPoll, longestPoll = time.Millisecond, 8 * time.Millisecond
 
+// While nobody waits, commits read the change log only this often. A read is a tenth of a small commit's cost.
+const readPeriod = 4 * time.Millisecond
+
 // Watcher hears what changed.
 type Watcher interface {
 	// Changed is given this process's changes before their operation returns, with a Writer of zero. It is given
@@ -28,8 +31,9 @@ type Watcher interface {
 // feed brings changes to the watchers.
 type feed struct {
 	watchers atomic.Pointer[[]Watcher]
-	// cursor is the place in the change log. Only the batcher of commits uses it.
+	// cursor is the place in the change log, as of the time heard. Only the batcher of commits uses the two.
 	cursor    []byte
+	heard     time.Time
 	connected atomic.Bool
 	reads     atomic.Uint64
 
@@ -83,9 +87,16 @@ func (s *Store) publish(changes []store.Change) {
 	}
 }
 
+// due reports whether the next commit should read the change log.
+func (f *feed) due() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.followers > 0 || time.Since(f.heard) >= readPeriod
+}
+
 // hear takes in what a commit read from the change log.
 func (s *Store) hear(outcome *store.Outcome) {
-	s.feed.cursor = outcome.Cursor
+	s.feed.cursor, s.feed.heard = outcome.Cursor, time.Now()
 	s.feed.reads.Add(1)
 	s.feed.connected.Store(true)
 	if outcome.Gap {

@@ -21,13 +21,16 @@ type entry = pick.Item[indexed]
 // claim of this process.
 type indexed struct {
 	row *store.Row
+	// version, pinned and hash are the row's. A change would otherwise miss the processor's cache for each.
+	version int64
+	hash    uint32
 	// place is one more than its position in held, and zero while it is free.
 	place int32
 	// seen is the index's tick when it last learnt of the token.
 	seen uint32
 	// promised is the number of extra change outputs that its holder was advised to make.
-	promised int32
-	reserved bool
+	promised         int32
+	reserved, pinned bool
 }
 
 type index struct {
@@ -60,7 +63,7 @@ func (x *index) set(e *entry, row *store.Row) {
 		e = nil
 	}
 	if e == nil {
-		e = &entry{Amount: row.Amount, Tie: x.tie(row.ID()), Value: indexed{row: row}}
+		e = &entry{Amount: row.Amount, Tie: x.tie(row.ID()), Value: indexed{row: row, hash: sharedHash(row)}}
 		if x.entries == nil {
 			x.entries = map[uint64]*entry{}
 		}
@@ -68,13 +71,13 @@ func (x *index) set(e *entry, row *store.Row) {
 		x.size.Add(1)
 		x.total.Increase(e.Amount)
 		x.addHeld(e)
-	} else if e.Value.row.Pinned() {
+	} else if e.Value.pinned {
 		x.pinned.Decrease(e.Amount)
 	}
 	if row.Pinned() {
 		x.pinned.Increase(e.Amount)
 	}
-	e.Value.row, e.Value.seen = row, x.tick
+	e.Value.row, e.Value.version, e.Value.pinned, e.Value.seen = row, row.Version, row.Pinned(), x.tick
 	x.place(e)
 }
 
@@ -110,7 +113,7 @@ func (x *index) remove(e *entry) {
 	} else {
 		x.removeFree(e)
 	}
-	if e.Value.row.Pinned() {
+	if e.Value.pinned {
 		x.pinned.Decrease(e.Amount)
 	}
 	delete(x.entries, e.Tie)

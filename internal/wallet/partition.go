@@ -1,6 +1,7 @@
 package wallet
 
 import (
+	"math/bits"
 	"slices"
 	"time"
 
@@ -12,7 +13,9 @@ import (
 
 const (
 	// All replicas deal the tokens out anew in each period. Otherwise the one that pays most would drain its part.
-	period = 400 * time.Millisecond
+	// A wallet of more than smallWallet tokens takes longer both to drain and to deal, so its period grows with it.
+	shortestPeriod = 400 * time.Millisecond
+	smallWallet    = 2048
 	// A partition makes picks a little worse. So it begins only after a lost claim, and lasts only while other
 	// replicas lease or pin at least busyLeases tokens in a period.
 	busyLeases = 16
@@ -23,8 +26,6 @@ const (
 	oddMixer = 0x9e3779b97f4a7c15
 	// extraInputs is how many more inputs a pick from the partition may take than one from the whole wallet.
 	extraInputs = 4
-	// Partitioning anew reads the whole index, so the next time waits this long for each token in it.
-	pausePerToken = 5 * time.Microsecond
 )
 
 // partition is the part of a wallet's free tokens that this replica prefers. Replicas that see the same wallet
@@ -40,8 +41,7 @@ type partition struct {
 	period uint64
 	leases int
 	lost   bool
-	// The tokens are not dealt out again before next.
-	next store.Time
+	ends   store.Time
 }
 
 type peer struct {
@@ -52,14 +52,11 @@ type peer struct {
 	until store.Time
 }
 
+// sharedHash is the same on every replica, so it has no seed.
+func sharedHash(row *store.Row) uint32 { return uint32(xxhash.Sum64String(row.Name) + row.Index) }
+
 func (p *partition) has(e *entry) bool {
-	if p.parts == 0 {
-		return false
-	}
-	// Every replica must get the same hash, so only the period seeds it.
-	row := e.Value.row
-	hash := (xxhash.Sum64String(row.Name) + row.Index) * (p.period*oddMixer | 1)
-	return uint32(hash>>32)%p.parts == p.rank
+	return p.parts > 0 && uint32(uint64(e.Value.hash)*(p.period*oddMixer|1)>>32)%p.parts == p.rank
 }
 
 func (p *partition) meet(id int64) {
@@ -93,14 +90,17 @@ func (p *partition) position(now store.Time) (rank, parts uint32) {
 // repartition brings the partition in line with the replicas that pay from the wallet now.
 func (x *index) repartition(now store.Time) {
 	p := &x.partition
-	current, busy := uint64(now)/uint64(period), p.leases >= busyLeases
-	begins := p.parts == 0 && p.lost && busy
-	if current == p.period && !begins || now < p.next {
+	busy := p.leases >= busyLeases
+	// It begins when there is none yet, or when it has too few parts.
+	begins := p.lost && busy && int(p.parts) <= len(p.peers)
+	if now < p.ends && !begins {
 		return
 	}
 	wanted := begins || p.parts > 0 && busy
+	length := uint64(shortestPeriod) << bits.Len(uint(len(x.entries)/smallWallet))
 	p.tokens.Clear()
-	p.rank, p.parts, p.period, p.lost = 0, 0, current, false
+	p.rank, p.parts, p.period, p.lost = 0, 0, uint64(now)/length, false
+	p.ends = store.Time((p.period + 1) * length)
 	if !begins {
 		p.leases = 0
 	}
@@ -113,7 +113,6 @@ func (x *index) repartition(now store.Time) {
 			p.tokens.Add(e)
 		}
 	}
-	p.next = now.Add(time.Duration(x.free.Len()) * pausePerToken)
 }
 
 // choose picks from the partition if there is one and that pays about as well.

@@ -103,7 +103,7 @@ func (p *Pick) Finish(lost []*store.Row) {
 		}
 		e.Value.reserved = false
 		switch row := found[p.Picks[i].ID()]; {
-		case row == nil || e.Value.row.Version > max(row.Version, p.Picks[i].Version):
+		case row == nil || e.Value.version > max(row.Version, p.Picks[i].Version):
 			w.place(e)
 		case rules.Spendable(row) && row.Wallet == w.Wallet && row.Type == w.Type:
 			w.set(e, row)

@@ -17,8 +17,8 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-// inboxSize is how many changes may wait for a wallet that nobody is using.
-const inboxSize = 64
+// inboxSize is how many changes may wait for a wallet that nobody is using, and busyInboxSize for any.
+const inboxSize, busyInboxSize = 64, 512
 
 // Key names one wallet's tokens of one type.
 type Key struct {
@@ -92,7 +92,9 @@ func (w *Wallet) notify(changes []store.Change) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.changes = append(in.changes, changes...)
-	if !in.draining && (w.queued.Load() && len(in.changes) > 0 || len(in.changes) > inboxSize) {
+	// Whoever has the wallet open takes its lock soon, unless they queue.
+	full := len(in.changes) > busyInboxSize || len(in.changes) > inboxSize && w.users.Load() == 0
+	if !in.draining && (w.queued.Load() && len(in.changes) > 0 || full) {
 		in.draining = true
 		go func() {
 			w.lock()
@@ -114,7 +116,7 @@ func (w *Wallet) lock() {
 	}
 	clear(changes)
 	w.spare = nil
-	if cap(changes) <= 4*inboxSize {
+	if cap(changes) <= busyInboxSize {
 		w.spare = changes[:0]
 	}
 }
@@ -140,7 +142,7 @@ func (w *Wallet) learn(c *store.Change) {
 	row, tie := c.Row, w.tie(c.Row.ID())
 	e := w.entries[tie]
 	switch {
-	case e != nil && row.Version <= e.Value.row.Version:
+	case e != nil && row.Version <= e.Value.version:
 	case !rules.Spendable(row):
 		if w.reads > 0 {
 			w.gone[tie] = row.Version
@@ -249,7 +251,7 @@ func (w *Wallet) merge(page Page, tick uint32) {
 		goneAt, left := w.gone[tie]
 		switch {
 		case !rules.Spendable(row), e == nil && left && row.Version <= goneAt:
-		case e == nil || e.Value.seen < tick || row.Version > e.Value.row.Version:
+		case e == nil || e.Value.seen < tick || row.Version > e.Value.version:
 			w.set(e, row)
 		}
 	}

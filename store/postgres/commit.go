@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"slices"
 	"sync"
@@ -53,8 +54,10 @@ func (b *backend) Commit(ctx context.Context, batch store.Batch) (outcome store.
 		}
 	}
 	slices.Sort(outcome.Conflicts)
-	interrupted := b.log.interrupted.Swap(false)
-	outcome.Gap = outcome.Gap || interrupted
+	if batch.Reader != 0 {
+		interrupted := b.log.interrupted.Swap(false)
+		outcome.Gap = outcome.Gap || interrupted
+	}
 	return outcome, nil
 }
 
@@ -113,15 +116,20 @@ func (s *session) callCommit(ctx context.Context, w *writes, call commitCall, ou
 	// The server sends its row before it commits, which may yet fail.
 	read := *outcome
 	err := s.committing(ctx, name, s.sql.commit, args, func(values [][]byte) error {
-		var runs []pgtype.DriverBytes
 		trimmedTo, cursor, unread, places, clock := values[0], values[1], values[2], values[3], values[4]
-		err := errors.Join(
-			types.Scan(pgtype.ByteaArrayOID, pgx.BinaryFormatCode, unread, &runs),
-			types.Scan(pgtype.Int4ArrayOID, pgx.BinaryFormatCode, places, &changed),
-			types.Scan(pgtype.Int8OID, pgx.BinaryFormatCode, clock, (*int64)(&read.Now)))
-		readLog(&read, runs, cursor)
 		s.log.trimmedUpTo(trimmedTo)
-		return err
+		read.Now = store.Time(binary.BigEndian.Uint64(clock))
+		if unread != nil {
+			var runs []pgtype.DriverBytes
+			if err := types.Scan(pgtype.ByteaArrayOID, pgx.BinaryFormatCode, unread, &runs); err != nil {
+				return err
+			}
+			readLog(&read, runs, cursor)
+		}
+		if places == nil {
+			return nil
+		}
+		return types.Scan(pgtype.Int4ArrayOID, pgx.BinaryFormatCode, places, &changed)
 	})
 	if err == nil {
 		*outcome = read

@@ -76,6 +76,9 @@ func (t *txn) commitBatch(batch *store.Batch, outcome *store.Outcome) error {
 		return errHalfWritten
 	}
 	slices.Sort(outcome.Conflicts)
+	if batch.Reader == 0 {
+		return nil
+	}
 	log, err := t.prepared(logSQL)
 	if err != nil {
 		return err

@@ -153,7 +153,7 @@ END $$;
 -- +goose StatementEnd
 
 -- earmark_commit makes all of some writes or, if a row is not as they expect or the time is not within their
--- bounds, none. Then it reads the change log.
+-- bounds, none. Then it reads the change log, if there is a reader.
 --
 -- A key that should not exist is inserted into earmark_live, even if it is bound for the archive or only checked,
 -- so that one unique index decides between any two writers. A row leaves that index only in the transaction that
@@ -270,7 +270,9 @@ BEGIN
 
     -- The log is read by snapshot: what the last one, seen, did not show. A sequence number would skip a transaction
     -- that commits late. Below read_from, seen showed all but the lingering ones.
-    IF lingering IS NULL THEN
+    IF reader = 0 THEN
+        RETURN;
+    ELSIF lingering IS NULL THEN
         SELECT pg_current_snapshot(), ARRAY(
             SELECT changes FROM earmark_change WHERE xid >= read_from AND writer <> reader AND NOT pg_visible_in_snapshot(xid, seen) LIMIT 1024)
         INTO seen, unread;
