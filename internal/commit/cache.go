@@ -34,14 +34,21 @@ func (c *cache) update(writes []store.Write) {
 		switch {
 		case w.Old == w.New:
 		case len(writes) > maxRows || !rules.WorthCaching(w.New):
-			delete(c.young, w.Key)
-			delete(c.old, w.Key)
+			c.forget(w.Key)
+			if ref, settled := rules.SettledRef(w.New); settled {
+				c.forget(ref)
+			}
 		case c.young == nil || len(c.young) == cacheRows:
 			c.young, c.old = map[store.Key]*store.Row{w.Key: w.New}, c.young
 		default:
 			c.young[w.Key] = w.New
 		}
 	}
+}
+
+func (c *cache) forget(key store.Key) {
+	delete(c.young, key)
+	delete(c.old, key)
 }
 
 // cachedRows is what an operation is first decided on. Every row in it came from the store.

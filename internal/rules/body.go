@@ -40,6 +40,18 @@ func bodyOf[T any](v *View, row *store.Row) (value T) {
 	return value
 }
 
+// SettledRef returns the key of the ref under which a row's transaction was settled. No step will need that again.
+func SettledRef(row *store.Row) (_ store.Key, found bool) {
+	if row == nil || !row.Archived {
+		return store.Key{}, false
+	}
+	b, typed := row.Body.(*body[record])
+	if !typed || b.value.Ref == "" {
+		return store.Key{}, false
+	}
+	return store.Key{TMS: row.TMS, Kind: KindTx, Name: b.value.Ref}, true
+}
+
 // WorthCaching reports a small row that a payment's next step will read.
 func WorthCaching(row *store.Row) bool {
 	const mostTokens = 64

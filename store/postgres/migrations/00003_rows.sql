@@ -18,9 +18,13 @@ CREATE TABLE earmark_live (
     id      text,
     amount  numeric,
     body    text -- JSON, or empty
-) WITH (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_cost_delay = 0, vacuum_truncate = false);
+) WITH (fillfactor = 90, autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_cost_delay = 0, vacuum_truncate = false);
 
 CREATE TABLE earmark_archive (LIKE earmark_live);
+
+-- A row's first update drops its padding, which leaves room on the page for later ones. A lower fillfactor would
+-- leave room too, but have the page pruned after every update.
+ALTER TABLE earmark_live ADD padding text DEFAULT repeat(' ', 48);
 
 -- +goose StatementBegin
 DO $$
@@ -232,7 +236,7 @@ BEGIN
             END IF;
         END IF;
         IF updates IS NOT NULL THEN
-            UPDATE earmark_live SET version = versions[i], until = untils[i], flags = flag_sets[i], holder = holders[i], body = bodies[i]
+            UPDATE earmark_live SET version = versions[i], until = untils[i], flags = flag_sets[i], holder = holders[i], body = bodies[i], padding = NULL
             FROM (SELECT unnest(updates) i) w WHERE key BETWEEN keys[i] AND keys[i] AND version = was[i];
             GET DIAGNOSTICS updated = ROW_COUNT;
         END IF;
