@@ -125,7 +125,9 @@ func (x *index) choose(want pick.Request, now store.Time) ([]*entry, pick.Refusa
 	part := want
 	part.Reserve /= int(p.parts)
 	own, refusal := pick.Choose(&p.tokens, part, nil)
-	if refusal.Verdict == nil && len(own) <= extraInputs && want.Fee == nil {
+	// Inputs that are merged by choice are no sign of a poor part.
+	part.MaxInputs = extraInputs
+	if refusal.Verdict == nil && want.Fee == nil && (len(own) <= extraInputs || pick.Most(&p.tokens, part).Cmp(want.Amount) >= 0) {
 		return own, refusal
 	}
 	all, refusal := pick.Choose(&x.free, want, nil)
