@@ -1,7 +1,6 @@
 package wallet
 
 import (
-	"math/bits"
 	"slices"
 	"time"
 
@@ -13,9 +12,9 @@ import (
 
 const (
 	// All replicas deal the tokens out anew in each period. Otherwise the one that pays most would drain its part.
-	// A wallet of more than smallWallet tokens takes longer both to drain and to deal, so its period grows with it.
-	shortestPeriod = 400 * time.Millisecond
-	smallWallet    = 2048
+	period = 400 * time.Millisecond
+	// Dealing reads the whole index, so the next deal waits at least this long for each token in it.
+	pausePerToken = 5 * time.Microsecond
 	// A partition makes picks a little worse. So it begins only after a lost claim, and lasts only while other
 	// replicas lease or pin at least busyLeases tokens in a period.
 	busyLeases = 16
@@ -97,10 +96,9 @@ func (x *index) repartition(now store.Time) {
 		return
 	}
 	wanted := begins || p.parts > 0 && busy
-	length := uint64(shortestPeriod) << bits.Len(uint(len(x.entries)/smallWallet))
 	p.tokens.Clear()
-	p.rank, p.parts, p.period, p.lost = 0, 0, uint64(now)/length, false
-	p.ends = store.Time((p.period + 1) * length)
+	p.rank, p.parts, p.period, p.lost = 0, 0, uint64(now)/uint64(period), false
+	p.ends = max(store.Time(p.period+1)*store.Time(period), now.Add(time.Duration(len(x.entries))*pausePerToken))
 	if !begins {
 		p.leases = 0
 	}
