@@ -12,9 +12,10 @@ import (
 
 const (
 	// All replicas deal the tokens out anew in each period. Otherwise the one that pays most would drain its part.
-	period = 400 * time.Millisecond
-	// Dealing reads the whole index, so the next deal waits at least this long for each token in it.
-	pausePerToken = 5 * time.Microsecond
+	// A wallet of over smallWallet tokens takes longer both to drain and to deal, so it has the long period.
+	shortPeriod = 400 * time.Millisecond
+	longPeriod  = 8 * shortPeriod
+	smallWallet = 3000
 	// A partition makes picks a little worse. So it begins only after a lost claim, and lasts only while other
 	// replicas lease or pin at least busyLeases tokens in a period.
 	busyLeases = 16
@@ -35,12 +36,12 @@ type partition struct {
 	// This replica is number rank of parts. With no parts, there is no partition.
 	rank, parts uint32
 	peers       []peer
-	// period is the number of the current one. In it, other replicas have leased so many tokens, and this one may
-	// have lost a claim.
-	period uint64
+	// The current period has this seed, and this end. In it, other replicas have leased so many tokens, and this
+	// one may have lost a claim.
+	seed   uint64
+	ends   store.Time
 	leases int
 	lost   bool
-	ends   store.Time
 }
 
 type peer struct {
@@ -55,7 +56,7 @@ type peer struct {
 func sharedHash(row *store.Row) uint32 { return uint32(xxhash.Sum64String(row.Name) + row.Index) }
 
 func (p *partition) has(e *entry) bool {
-	return p.parts > 0 && uint32(uint64(e.Value.hash)*(p.period*oddMixer|1)>>32)%p.parts == p.rank
+	return p.parts > 0 && uint32(uint64(e.Value.hash)*p.seed>>32)%p.parts == p.rank
 }
 
 func (p *partition) meet(id int64) {
@@ -96,9 +97,14 @@ func (x *index) repartition(now store.Time) {
 		return
 	}
 	wanted := begins || p.parts > 0 && busy
+	period := shortPeriod
+	if len(x.entries) > smallWallet {
+		period = longPeriod
+	}
+	began := now - now%store.Time(period)
 	p.tokens.Clear()
-	p.rank, p.parts, p.period, p.lost = 0, 0, uint64(now)/uint64(period), false
-	p.ends = max(store.Time(p.period+1)*store.Time(period), now.Add(time.Duration(len(x.entries))*pausePerToken))
+	p.rank, p.parts, p.lost = 0, 0, false
+	p.seed, p.ends = uint64(began)*oddMixer|1, began.Add(period)
 	if !begins {
 		p.leases = 0
 	}

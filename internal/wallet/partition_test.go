@@ -49,11 +49,11 @@ func TestReplicasThatLoseClaimsPartitionABusyWallet(t *testing.T) {
 		require.Len(t, picked, tokens, "a partition does not bound what can be paid")
 
 		before := slices.Collect(x.partition.tokens.All())
-		x.choose(want, start.Add(period))
+		x.choose(want, start.Add(shortPeriod))
 		require.Greater(t, x.partition.tokens.Len(), tokens/5)
 		require.Less(t, len(slices.DeleteFunc(before, func(e *entry) bool { return !x.partition.has(e) })), tokens/5, "dealt out anew")
 
-		x.choose(want, start.Add(2*period))
+		x.choose(want, start.Add(2*shortPeriod))
 		require.Zero(t, x.partition.tokens.Len(), "the others have gone quiet")
 	}
 	require.Len(t, owners, tokens)
