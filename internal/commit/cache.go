@@ -59,8 +59,6 @@ type cachedRows struct {
 	next int
 }
 
-func (s *Store) cached(known []*store.Row) rules.Rows { return &cachedRows{store: s, known: known} }
-
 // Row implements rules.Rows.
 func (c *cachedRows) Row(key store.Key) (*store.Row, bool) {
 	if local := c.store.local; local != nil {

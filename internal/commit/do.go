@@ -3,6 +3,7 @@ package commit
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"go.opentelemetry.io/otel/attribute"
 
@@ -33,6 +34,15 @@ type Op struct {
 	OnEvents func(ctx context.Context, tms string, events []rules.Event)
 }
 
+// attempt is the memory that Do works in. It is used again only after a commit, when no batch can still be reading it.
+type attempt struct {
+	cached cachedRows
+	view   rules.View
+	set    store.WriteSet
+}
+
+var spareAttempts = sync.Pool{New: func() any { return new(attempt) }}
+
 // Do applies a rule atomically and durably, within the scope of ctx's caller. If the rule fails, nothing is
 // written. If ctx ends first, Do returns at once and the rule may still be run, so it must share no memory
 // that the caller goes on to change.
@@ -40,12 +50,14 @@ func Do[T any](ctx context.Context, s *Store, op Op, rule func(*rules.View) (T, 
 	ctx, span := tracing.Start(ctx, "earmark.commit")
 	defer span.End()
 	caller := access.Of(ctx)
-	rows, now, fresh := s.cached(op.Known), s.Now(), false
+	a := spareAttempts.Get().(*attempt)
+	a.cached = cachedRows{store: s, known: op.Known}
+	view, rows, now, fresh := &a.view, rules.Rows(&a.cached), s.Now(), false
 	for conflicts := 0; ; {
 		if err := ctx.Err(); err != nil {
 			return none, err
 		}
-		result, view, err := rules.Run(op.TMS, now, caller, rows, rule)
+		result, err := rules.Run(view, op.TMS, now, caller, rows, rule)
 		writes := err == nil && view.Wrote()
 		switch {
 		case view.Missing() || !writes && (!fresh || view.Guessed()):
@@ -53,11 +65,12 @@ func Do[T any](ctx context.Context, s *Store, op Op, rule func(*rules.View) (T, 
 		case !writes:
 			return result, err
 		default:
-			set := view.WriteSet()
-			if s.local == nil && (view.Contended() || len(set.Writes) > maxRows) || conflicts == maxConflicts {
-				return doLocked(ctx, s, &op, rule, view.Keys(), len(set.Writes) > maxRows)
+			a.set = view.WriteSet()
+			large := len(a.set.Writes) > maxRows
+			if s.local == nil && (view.Contended() || large) || conflicts == maxConflicts {
+				return doLocked(ctx, s, &op, rule, view.Keys(), large)
 			}
-			committed, err := await(ctx, s, &op, s.commit(&set, op.Group, op.Spent))
+			committed, err := await(ctx, s, &op, s.commit(&a.set, op.Group, op.Spent))
 			if mayBeOneSet(err) {
 				return doLocked(ctx, s, &op, rule, view.Keys(), true)
 			}
@@ -66,6 +79,7 @@ func Do[T any](ctx context.Context, s *Store, op Op, rule func(*rules.View) (T, 
 			}
 			if committed {
 				op.committed(ctx, view)
+				spareAttempts.Put(a)
 				return result, nil
 			}
 			conflicts++

@@ -66,7 +66,8 @@ type refusedError struct{ error }
 
 func (s *Store) importOne(ctx context.Context, txn store.Txn, tms string, deposit rules.Deposit) (step imported, _ error) {
 	op := &lockedOp{keys: make([]store.Key, len(deposit)), decide: func(rows rules.Rows, now store.Time) (view *rules.View, err error) {
-		step.added, view, err = rules.Run(tms, now, access.Of(ctx), rows, deposit.Apply)
+		view = new(rules.View)
+		step.added, err = rules.Run(view, tms, now, access.Of(ctx), rows, deposit.Apply)
 		return view, err
 	}}
 	for i := range deposit {

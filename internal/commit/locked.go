@@ -37,11 +37,11 @@ type lockedCall = batch.Call[*lockedOp, struct{}]
 func doLocked[T any](ctx context.Context, s *Store, op *Op, rule func(*rules.View) (T, error), keys []store.Key, alone bool) (none T, _ error) {
 	var (
 		result T
-		view   *rules.View
+		view   = new(rules.View)
 	)
 	tms, caller := op.TMS, access.Of(ctx)
 	locked := &lockedOp{ctx: ctx, group: op.Group, keys: keys, spent: op.Spent, decide: func(rows rules.Rows, now store.Time) (_ *rules.View, err error) {
-		result, view, err = rules.Run(tms, now, caller, rows, rule)
+		result, err = rules.Run(view, tms, now, caller, rows, rule)
 		return view, err
 	}}
 	var call *lockedCall

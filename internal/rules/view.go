@@ -7,6 +7,7 @@ package rules
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -52,7 +53,8 @@ type View struct {
 	caller access.Caller
 	rows   Rows
 
-	cells []cell
+	cells  []cell
+	writes []store.Write
 	// places finds a cell once there are too many to search.
 	places map[store.Key]int
 	// until is when a lease ends that the rule relied on, or else maxLag from now.
@@ -72,15 +74,15 @@ type cell struct {
 	checked bool
 }
 
-// Run applies a rule to rows at the time now.
-func Run[T any](tms string, now store.Time, caller access.Caller, rows Rows, rule func(*View) (T, error)) (T, *View, error) {
-	v := &View{tms: tms, now: now, caller: caller, rows: rows, until: now.Add(maxLag), cells: make([]cell, 0, 6)}
+// Run applies a rule to rows at the time now. It starts v afresh, and keeps only its memory.
+func Run[T any](v *View, tms string, now store.Time, caller access.Caller, rows Rows, rule func(*View) (T, error)) (T, error) {
+	*v = View{tms: tms, now: now, caller: caller, rows: rows, until: now.Add(maxLag), cells: v.cells[:0], writes: v.writes[:0]}
 	result, err := rule(v)
 	if v.fault != nil {
 		var none T
-		return none, v, v.fault
+		return none, v.fault
 	}
-	return result, v, err
+	return result, err
 }
 
 // Missing reports whether the rule needed a row that was not known. Its result then means nothing.
@@ -114,15 +116,15 @@ func (v *View) Wrote() bool {
 	return false
 }
 
-// WriteSet returns the rule's writes, with a check for each row that it only read.
+// WriteSet returns the rule's writes, with a check for each row that it only read. The next run overwrites them.
 func (v *View) WriteSet() store.WriteSet {
-	set := store.WriteSet{Writes: make([]store.Write, 0, len(v.cells)), From: v.now, Until: v.until}
+	v.writes = slices.Grow(v.writes[:0], len(v.cells))
 	for i := range v.cells {
 		if v.cells[i].checked {
-			set.Writes = append(set.Writes, v.cells[i].Write)
+			v.writes = append(v.writes, v.cells[i].Write)
 		}
 	}
-	return set
+	return store.WriteSet{Writes: v.writes, From: v.now, Until: v.until}
 }
 
 // cell returns key's cell, which is good until the next call. If the row is not known, it sets unknown.
