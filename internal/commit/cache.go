@@ -13,13 +13,13 @@ const cacheRows = 16 << 10
 // cache has the leases and records that this process has written, since a payment's next step will probably
 // come through it too. A row that is out of date only costs a conflict. When it is full, it forgets its older half.
 type cache struct {
-	mu         sync.RWMutex // guards the rest
+	mu         sync.Mutex // guards the rest
 	young, old map[store.Key]*store.Row
 }
 
 func (c *cache) get(key store.Key) *store.Row {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if row := c.young[key]; row != nil {
 		return row
 	}

@@ -5,9 +5,8 @@ import (
 	"github.com/earmark-go/earmark/token"
 )
 
-// changesOf returns what writes mean to those who pick tokens.
-func changesOf(writes []store.Write, writer uint64) []store.Change {
-	changes := make([]store.Change, 0, len(writes))
+// appendChanges appends what writes mean to those who pick tokens.
+func appendChanges(changes []store.Change, writes []store.Write, writer uint64) []store.Change {
 	for i := range writes {
 		w := &writes[i]
 		if w.Key.Kind != store.Token || w.Old == w.New {

@@ -8,18 +8,13 @@ import (
 
 	"github.com/earmark-go/earmark/internal/batch"
 	"github.com/earmark-go/earmark/store"
-	"github.com/earmark-go/earmark/token"
 )
 
 // commitCall is a write set on its way to the store, or nil to read the change log. Its result says whether
 // it was committed.
 type commitCall = batch.Call[*store.WriteSet, bool]
 
-func (s *Store) commit(set *store.WriteSet, group string, spent map[token.ID]bool) *commitCall {
-	if set.Changes == nil {
-		set.Changes = changesOf(set.Writes, s.id)
-	}
-	markSpent(set.Changes, spent)
+func (s *Store) commit(set *store.WriteSet, group string) *commitCall {
 	if s.local == nil {
 		return s.commits.Add(set, group, len(set.Writes))
 	}

@@ -65,12 +65,15 @@ func Do[T any](ctx context.Context, s *Store, op Op, rule func(*rules.View) (T, 
 		case !writes:
 			return result, err
 		default:
+			changes := a.set.Changes[:0]
 			a.set = view.WriteSet()
 			large := len(a.set.Writes) > maxRows
 			if s.local == nil && (view.Contended() || large) || conflicts == maxConflicts {
 				return doLocked(ctx, s, &op, rule, view.Keys(), large)
 			}
-			committed, err := await(ctx, s, &op, s.commit(&a.set, op.Group, op.Spent))
+			a.set.Changes = appendChanges(changes, a.set.Writes, s.id)
+			markSpent(a.set.Changes, op.Spent)
+			committed, err := await(ctx, s, &op, s.commit(&a.set, op.Group))
 			if mayBeOneSet(err) {
 				return doLocked(ctx, s, &op, rule, view.Keys(), true)
 			}

@@ -154,5 +154,5 @@ func (s *Store) poll(ctx context.Context) {
 // Announce tells every process that payers queue for a wallet until the given time. It does not wait.
 func (s *Store) Announce(tms, wallet string, typ token.Type, until store.Time) {
 	row := &store.Row{Key: store.Key{TMS: tms}, Wallet: wallet, Type: typ, Until: until}
-	s.commit(&store.WriteSet{Until: store.Forever, Changes: []store.Change{{Kind: store.Wanted, Writer: s.id, Row: row}}}, wallet, nil)
+	s.commit(&store.WriteSet{Until: store.Forever, Changes: []store.Change{{Kind: store.Wanted, Writer: s.id, Row: row}}}, wallet)
 }

@@ -85,7 +85,7 @@ func (s *Store) importOne(ctx context.Context, txn store.Txn, tms string, deposi
 		set.Writes = slices.DeleteFunc(set.Writes, func(w store.Write) bool { return w.Old == w.New })
 		err = write(ctx, txn, set)
 		if !errors.Is(err, errInserted) || !s.pause(ctx, 5*time.Millisecond) {
-			step.changes = changesOf(set.Writes, s.id)
+			step.changes = appendChanges(nil, set.Writes, s.id)
 			return step, err
 		}
 	}

@@ -107,7 +107,7 @@ func (s *Store) transact(ctx context.Context, timeout time.Duration, calls []*lo
 			if err != nil {
 				return err
 			}
-			set.Changes = changesOf(set.Writes, s.id)
+			set.Changes = appendChanges(nil, set.Writes, s.id)
 			for _, op := range ops {
 				markSpent(set.Changes, op.spent)
 			}

@@ -126,7 +126,7 @@ func (s *Store) Connect(ctx context.Context) error {
 // Ping commits a set that makes the store write, and leaves nothing behind.
 func (s *Store) Ping(ctx context.Context) error {
 	key := store.Key{TMS: "ping", Name: "ping", Index: rand.Uint64()}
-	_, err := s.commit(&store.WriteSet{Writes: []store.Write{{Key: key}}, Until: store.Forever}, "", nil).Wait(ctx)
+	_, err := s.commit(&store.WriteSet{Writes: []store.Write{{Key: key}}, Until: store.Forever}, "").Wait(ctx)
 	if errors.Is(err, store.ErrBusy) {
 		return nil // Another writer is at work, so the store can write.
 	}

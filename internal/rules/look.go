@@ -110,7 +110,8 @@ type TxSummary struct {
 
 // Summarize reads a live row of KindTx.
 func Summarize(row *store.Row) (TxSummary, error) {
-	t, err := txOf(row.Name, row)
+	var t tx
+	err := t.read(row.Name, row)
 	dated := len(t.Pages) > 0 || slices.ContainsFunc(t.Requests, func(r request) bool { return r.At != 0 })
 	return TxSummary{t.Wallets, t.PinnedAt, len(t.Lost) > 0, dated, t.Listed}, err
 }

@@ -75,11 +75,11 @@ func (t *tx) addWallet(wallet string) {
 
 func (v *View) txKey(name string) store.Key { return v.key(KindTx, name, 0) }
 
-// txOf reads the record with this name from its row, which may be nil.
-func txOf(name string, row *store.Row) (*tx, error) {
-	t := &tx{name: name}
+// read sets t to the record with this name, from its row, which may be nil.
+func (t *tx) read(name string, row *store.Row) error {
+	*t = tx{name: name}
 	if row == nil {
-		return t, nil
+		return nil
 	}
 	err := parse(row, &t.record)
 	t.closed, t.created, t.due = row.Archived, row.At, row.Until
@@ -92,16 +92,17 @@ func txOf(name string, row *store.Row) (*tx, error) {
 			t.addWallet(r.Wallet)
 		}
 	}
-	return t, err
+	return err
 }
 
 // anyTx reads a record whatever the caller's scope. Nothing of it may reach the caller.
 func (v *View) anyTx(name string) *tx { return v.parseTx(name, v.get(v.txKey(name))) }
 
-// parseTx is txOf within a rule.
+// parseTx is tx.read within a rule.
 func (v *View) parseTx(name string, row *store.Row) *tx {
-	t, err := txOf(name, row)
-	v.fault = cmp.Or(v.fault, err)
+	v.txs = append(v.txs, tx{}) // If that moves them, the earlier ones are still good where they were.
+	t := &v.txs[len(v.txs)-1]
+	v.fault = cmp.Or(v.fault, t.read(name, row))
 	return t
 }
 

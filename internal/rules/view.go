@@ -55,6 +55,7 @@ type View struct {
 
 	cells  []cell
 	writes []store.Write
+	txs    []tx
 	// places finds a cell once there are too many to search.
 	places map[store.Key]int
 	// until is when a lease ends that the rule relied on, or else maxLag from now.
@@ -76,7 +77,7 @@ type cell struct {
 
 // Run applies a rule to rows at the time now. It starts v afresh, and keeps only its memory.
 func Run[T any](v *View, tms string, now store.Time, caller access.Caller, rows Rows, rule func(*View) (T, error)) (T, error) {
-	*v = View{tms: tms, now: now, caller: caller, rows: rows, until: now.Add(maxLag), cells: v.cells[:0], writes: v.writes[:0]}
+	*v = View{tms: tms, now: now, caller: caller, rows: rows, until: now.Add(maxLag), cells: v.cells[:0], writes: v.writes[:0], txs: v.txs[:0]}
 	result, err := rule(v)
 	if v.fault != nil {
 		var none T

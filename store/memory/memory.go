@@ -13,7 +13,7 @@ import (
 type backend struct {
 	started time.Time
 
-	mu sync.RWMutex // guards the rest, and is never held across a wait
+	mu sync.Mutex // guards the rest, and is never held across a wait
 	// rows is nil once the store is closed.
 	rows   map[store.Key]*entry
 	orders map[table]*order
@@ -43,8 +43,8 @@ func (b *backend) usable(ctx context.Context) error {
 
 // Get returns a key's row, or nil.
 func (b *backend) Get(key store.Key) *store.Row {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	return b.get(key)
 }
 
@@ -56,8 +56,8 @@ func (b *backend) get(key store.Key) *store.Row {
 }
 
 func (b *backend) Load(ctx context.Context, keys []store.Key) ([]*store.Row, store.Time, error) {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if err := b.usable(ctx); err != nil {
 		return nil, 0, err
 	}

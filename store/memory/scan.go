@@ -18,8 +18,8 @@ func (b *backend) Scan(ctx context.Context, q store.Query, yield func(*store.Row
 }
 
 func (b *backend) collect(ctx context.Context, q *store.Query) (rows []*store.Row, _ store.Time, _ error) {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if err := b.usable(ctx); err != nil {
 		return nil, 0, err
 	}
@@ -40,8 +40,8 @@ func passes(row *store.Row, q *store.Query) bool {
 }
 
 func (b *backend) Totals(ctx context.Context, q store.TotalsQuery) (totals []store.Total, _ error) {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if err := b.usable(ctx); err != nil {
 		return nil, err
 	}
