@@ -112,14 +112,18 @@ func (s *Set[T]) locate(k *key) (c cursor[T], found bool) {
 	return c, found
 }
 
-// place is locate for an item.
+// place is locate for an item. One that is in two sets remembers only its place in the first.
 func (s *Set[T]) place(item *Item[T]) (c cursor[T], found bool) {
 	c = item.last
 	if c.ok() && c.block.first == s.first && c.i < len(c.block.entries) && c.item() == item {
 		return c, true
 	}
-	item.last, found = s.locate(&key{item.Amount, item.Tie})
-	return item.last, found
+	inAnother := c.ok() && c.block.first != nil && c.block.first != s.first
+	c, found = s.locate(&key{item.Amount, item.Tie})
+	if !inAnother {
+		item.last = c
+	}
+	return c, found
 }
 
 // repack brings the block that item belongs in back within its bounds.
