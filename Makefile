@@ -21,8 +21,10 @@ dist:
 
 # SQLite itself is translated C, on which the race detector would spend most of the time. Exempt no other
 # package: one that instantiates a generic type of the standard library causes false reports everywhere.
+# Through PgBouncer, the parts of the conformance suite that only add volume are left to the soak.
 test:
-	scripts/with-servers scripts/test-no-skips '$(IN)' -race -count=1 -timeout 30m \
+	GORACE=atexit_sleep_ms=0 scripts/with-servers scripts/test-no-skips '$(IN)' -race -count=1 -timeout 30m -p 3 -vet=off \
+		-skip 'ThroughPgBouncer/(Allocations|Bounds|Exchange|Large|LookUp|Model|Traffic|Upkeep)' \
 		'-gcflags=modernc.org/sqlite/lib=-race=false -d=checkptr=0' $(or $(TESTS),./...)
 
 # What `make bench` passes to bench/run, as in: make bench BENCH='-only PostgreSQL.hot'

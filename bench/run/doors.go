@@ -6,9 +6,7 @@ import (
 	"github.com/earmark-go/earmark"
 	"github.com/earmark-go/earmark/config"
 	"github.com/earmark-go/earmark/internal/workload"
-	"github.com/earmark-go/earmark/selector/sherdlock"
 	"github.com/earmark-go/earmark/selector/simple"
-	"github.com/earmark-go/earmark/selector/tokenlockdb"
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/token"
 )
@@ -19,14 +17,6 @@ type opener func(address string, s store.Store, settings config.Selector) (door 
 func viaRoot(_ string, s store.Store, settings config.Selector) (workload.Door, func()) {
 	e := must(earmark.New(s, earmark.Config{Selector: settings}))
 	return e, func() { check(e.Close()) }
-}
-
-func viaSherdlock(_ string, s store.Store, settings config.Selector) (workload.Door, func()) {
-	return through(sherdlock.NewService(sherdlock.StoredTokens(s), tokenlockdb.NewStoreServiceManager(s), settings, nil), nil)
-}
-
-func viaSimple(_ string, s store.Store, settings config.Selector) (workload.Door, func()) {
-	return through(simple.NewService(simple.NewLockerProvider(s), settings), simple.StoredTokens(s, tms))
 }
 
 func viaWrapper(_ string, s store.Store, settings config.Selector) (workload.Door, func()) {

@@ -28,8 +28,6 @@ type row struct {
 	// peer, if set, is measured in turns with ours, since a machine's speed drifts.
 	peerName string
 	peer     probe
-	// slow rows take one turn.
-	slow bool
 }
 
 func main() {
@@ -45,15 +43,15 @@ func main() {
 			fmt.Println(r.measure())
 		}
 	}
+	for _, remove := range shared {
+		remove()
+	}
 }
 
 // measure reports the turn with the median ratio or, without a peer, the median figure.
 func (r row) measure() string {
 	type turn struct{ ours, peer float64 }
 	turns := make([]turn, *rounds)
-	if r.slow {
-		turns = turns[:1]
-	}
 	for i := range turns {
 		turns[i].peer = 1
 		if r.peer != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"math/rand/v2"
-	"strconv"
 
 	"github.com/earmark-go/earmark"
 	"github.com/earmark-go/earmark/config"
@@ -44,13 +43,13 @@ func play(on backend, o options, open opener) workload.Result {
 	return result
 }
 
-// tokens yields n tokens of the workloads' first wallet, with ids in no order.
+// tokens yields n tokens of the workloads' first wallet, with ids and amounts like a ledger's.
 func tokens(n int) iter.Seq2[token.Token, error] {
 	return func(yield func(token.Token, error) bool) {
 		rng := rand.New(rand.NewPCG(3, 4))
 		for range n {
-			id := token.ID{TxId: strconv.FormatUint(rng.Uint64()|1<<63, 16)}
-			if !yield(token.Token{ID: id, Wallet: "w0", Type: "BENCH", Amount: token.NewQuantity(1 + rng.Uint64N(1000))}, nil) {
+			id := token.ID{TxId: fmt.Sprintf("%016x%016x%016x%016x", rng.Uint64(), rng.Uint64(), rng.Uint64(), rng.Uint64())}
+			if !yield(token.Token{ID: id, Wallet: "w0", Type: "BENCH", Amount: token.NewQuantity(1 + rng.Uint64N(1e8))}, nil) {
 				return
 			}
 		}

@@ -9,13 +9,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-
-	"github.com/earmark-go/earmark"
-	"github.com/earmark-go/earmark/store/memory"
-	"github.com/earmark-go/earmark/token"
 )
 
 func output(program string, args ...string) string {
@@ -53,47 +50,50 @@ func goBench(name, dir, group, ours, peer string) row {
 	return row{name: name, unit: "/s", ours: goRate(dir, group, ours), peerName: peer, peer: goRate(dir, group, peer)}
 }
 
-// oneShot times whole processes, each of which starts with nothing cached.
-func oneShot(on backend) (large, small probe) {
-	of := func(n int) probe {
-		return func() float64 {
-			program, discard := buildCommand()
-			defer discard()
-			address, stores, remove := on.replicate()
-			defer remove()
-			check(fill(stores[0], n).Close())
-			times := make([]float64, 15)
-			for i := range times {
-				times[i] = seconds(func() {
-					output(program, "select", "w0", strconv.Itoa(100+50*i), "BENCH", "--store", address, "--tms", tms.String())
-				})
-			}
-			slices.Sort(times)
-			return 1000 * times[len(times)/2]
-		}
-	}
-	return of(million), of(100)
+// shared removes the databases that outlast a row.
+var shared []func()
+
+// filled returns the address of a database of n tokens, which it makes when it is first asked.
+func filled(on backend, n int) (address func() string) {
+	return sync.OnceValue(func() string {
+		address, stores, remove := on.replicate()
+		shared = append(shared, remove)
+		check(fill(stores[0], n).Close())
+		return address
+	})
 }
 
-func deposit(on backend) probe {
+// oneShot times a whole process, which starts with nothing cached.
+func oneShot(address func() string, args []string) probe {
+	return func() float64 {
+		program, discard := buildCommand()
+		defer discard()
+		args := append(slices.Clip(args), "--store", address(), "--tms", tms.String())
+		return 1000 * seconds(func() { output(program, args...) })
+	}
+}
+
+func deposit(on backend, n int) probe {
 	return func() float64 {
 		_, stores, remove := on.replicate()
 		defer remove()
-		return seconds(func() { check(fill(stores[0], million).Close()) })
+		return seconds(func() { check(fill(stores[0], n).Close()) })
 	}
 }
 
 // copyIn times PostgreSQL's own COPY of the same tokens into the same table.
-func copyIn() float64 {
-	address, stores, remove := onPostgres.replicate()
-	defer remove()
-	check(fill(stores[0], million).Close())
-	conn := must(pgx.Connect(ctx, address))
-	defer conn.Close(ctx)
-	var text bytes.Buffer
-	must(conn.PgConn().CopyTo(ctx, &text, "COPY earmark_live TO STDOUT"))
-	must(conn.Exec(ctx, "TRUNCATE earmark_live; CHECKPOINT"))
-	return seconds(func() { must(conn.PgConn().CopyFrom(ctx, &text, "COPY earmark_live FROM STDIN")) })
+func copyIn(n int) probe {
+	return func() float64 {
+		address, stores, remove := onPostgres.replicate()
+		defer remove()
+		check(fill(stores[0], n).Close())
+		conn := must(pgx.Connect(ctx, address))
+		defer conn.Close(ctx)
+		var text bytes.Buffer
+		must(conn.PgConn().CopyTo(ctx, &text, "COPY earmark_live TO STDOUT"))
+		must(conn.Exec(ctx, "TRUNCATE earmark_live; CHECKPOINT"))
+		return seconds(func() { must(conn.PgConn().CopyFrom(ctx, &text, "COPY earmark_live FROM STDIN")) })
+	}
 }
 
 func heapBytes() float64 {
@@ -101,26 +101,4 @@ func heapBytes() float64 {
 	runtime.GC()
 	runtime.ReadMemStats(&stats)
 	return float64(stats.HeapAlloc)
-}
-
-// indexBytes loads a hundred wallets whole. It uses the memory store, whose ids the index shares.
-func indexBytes() float64 {
-	const wallets = 100
-	e := must(earmark.New(memory.New(), earmark.Config{}))
-	defer e.Close()
-	must(e.Import(ctx, tms, func(yield func(token.Token, error) bool) {
-		n := 0
-		for t, err := range tokens(million) {
-			n, t.Wallet = n+1, strconv.Itoa(n%wallets)
-			if !yield(t, err) {
-				return
-			}
-		}
-	}))
-	before := heapBytes()
-	for n, start := 0, time.Now(); time.Since(start) < 2**duration; n++ {
-		must(e.Select(ctx, earmark.SelectRequest{TMS: tms, Tx: "tx", Wallet: strconv.Itoa(n % wallets), Type: "BENCH", Amount: token.NewQuantity(500)}))
-		must(e.Release(ctx, earmark.ReleaseRequest{TMS: tms, Tx: "tx"}))
-	}
-	return (heapBytes() - before) / million
 }

@@ -16,7 +16,7 @@ var (
 )
 
 func rows() []row {
-	return slices.Concat(paymentRows(), selectRows(), ownTableRows(), storeRows(onPostgres), storeRows(onSQLite), boundRows(onPostgres), boundRows(onSQLite), memoryRows(), limiterRows())
+	return slices.Concat(paymentRows(), selectRows(), ownTableRows(), hardRows(), limiterRows())
 }
 
 // besideSQL sets a workload on PostgreSQL beside the plain SQL for like.
@@ -32,11 +32,6 @@ func besideOwn(on backend, name string, ours probe, like options) row {
 	return row{name: on.name + " " + name, unit: "/s", ours: ours, peerName: "its own " + like.Name, peer: rate(on, like, viaRoot)}
 }
 
-func once(r row) row {
-	r.slow = true
-	return r
-}
-
 func paymentRows() []row {
 	return []row{
 		besideSQL("payment", payment, "payment", 32),
@@ -46,6 +41,7 @@ func paymentRows() []row {
 		besideSQL("payment-apart", options{Name: "payment-apart"}, "payment", 32),
 		besideOwn(onPostgres, "payment, through HTTP", rateOverHTTP(onPostgres, payment), payment),
 		besideOwn(onSQLite, "payment", rate(onSQLite, payment, viaRoot), options{Name: "pay"}),
+		{name: "memory payment", unit: "/s", ours: rate(onMemory, payment, viaRoot)},
 	}
 }
 
@@ -54,50 +50,34 @@ func selectRows() []row {
 		besideSQL("hot", hot, "hot", 32),
 		besideSQL("spread", spread, "spread", 32),
 		besideOwn(onPostgres, "hot, amounts × 100,000", rate(onPostgres, options{Name: "hot", Scale: 100_000}, viaRoot), hot),
-		once(besideOwn(onPostgres, "hot, through sherdlock", rate(onPostgres, hot, viaSherdlock), hot)),
-		once(besideOwn(onPostgres, "hot, through simple", rate(onPostgres, hot, viaSimple), hot)),
-		once(besideOwn(onPostgres, "hot, through a wrapped Locker", rate(onPostgres, hot, viaWrapper), hot)),
+		besideOwn(onPostgres, "hot, through a wrapped Locker", rate(onPostgres, hot, viaWrapper), hot),
 		goBench("HTTP on memory, hot", "../cmd/earmark/internal/httpapi", "HTTP/", "earmark", "bare"),
 	}
 }
 
-// storeRows are the hard cases, which each SQL store has to meet.
-func storeRows(on backend) []row {
-	long := 3 * *duration // for rows that take one turn, and whose background work comes in waves
-	large, small := oneShot(on)
-	filling := row{name: on.name + " deposit of a million", unit: "s", ours: deposit(on), slow: true}
-	if on.name == onPostgres.name {
-		filling.peerName, filling.peer = "COPY", copyIn
+// hardRows are wallets that are short of tokens, flooded or very large.
+func hardRows() []row {
+	on := onPostgres
+	large, small := filled(on, million), filled(on, 100)
+	command := func(args ...string) row {
+		name := fmt.Sprintf("%s: `earmark %s` on a million tokens", on.name, args[0])
+		return row{name: name, unit: "ms", ours: oneShot(large, args), peerName: "on 100", peer: oneShot(small, args)}
 	}
 	return []row{
-		{name: on.name + " ledger (ceiling 1,280)", unit: "/s", ours: rate(on, options{Name: "ledger", Duration: long}, viaRoot), slow: true},
+		{name: on.name + " ledger (ceiling 1,280)", unit: "/s", ours: rate(on, options{Name: "ledger", Duration: 3 * *duration}, viaRoot)},
 		{name: on.name + " scarce", unit: "ms", ours: func() float64 { return 1000 * play(on, options{Name: "scarce"}, viaRoot).ElapsedSeconds }},
-		{name: on.name + " bulk", unit: "/s", ours: rate(on, options{Name: "bulk"}, viaRoot), slow: true},
 		noisy(on),
-		once(besideOwn(on, "whale", rate(on, options{Name: "whale", Duration: long}, viaRoot), hot)),
-		once(besideOwn(on, "spread over 100,000 wallets of 3", rate(on, options{Name: "spread", Wallets: 100_000, Tokens: 3}, viaRoot), spread)),
-		{name: on.name + ": one `earmark select` on a million tokens", unit: "ms", ours: large, peerName: "on 100", peer: small, slow: true},
-		filling,
-	}
-}
-
-func memoryRows() []row {
-	return []row{
-		{name: "memory payment", unit: "/s", ours: rate(onMemory, payment, viaRoot)},
-		{name: "memory hot", unit: "/s", ours: rate(onMemory, hot, viaRoot)},
-		{name: "memory spread", unit: "/s", ours: rate(onMemory, spread, viaRoot)},
-		besideOwn(onMemory, "hot, amounts × 100,000", rate(onMemory, options{Name: "hot", Scale: 100_000}, viaRoot), hot),
-		{name: "index of a million tokens, beyond their ids", unit: "B each", ours: indexBytes, slow: true},
+		{name: on.name + " deposit of 100,000", unit: "s", ours: deposit(on, million/10), peerName: "COPY", peer: copyIn(million / 10)},
+		command("select", "w0", "50000000", "BENCH"),
+		command("balance", "w0"),
 	}
 }
 
 func limiterRows() []row {
 	return []row{
-		goBench("limiter, 32 callers", ".", "InProcess/parallel/", "earmark", "go-limiter"),
-		goBench("limiter, new wallets at the cap", ".", "InProcess/flood/", "earmark", "go-limiter"),
-		goBench("limiter on Redis, 32 callers", ".", "Shared/^32$/", "earmark-redis", "redis_rate"),
-		goBench("limiter on Redis, 1 caller", ".", "Shared/^1$/", "earmark-redis", "redis_rate"),
-		goBench("limiter on PostgreSQL, 32 callers", ".", "Shared/^32$/", "earmark-postgres", "redis_rate"),
+		goBench("limiter in the process", ".", "InProcess/parallel/", "earmark", "go-limiter"),
+		goBench("limiter on Redis", ".", "Shared/^32$/", "earmark-redis", "redis_rate"),
+		goBench("limiter on PostgreSQL", ".", "Shared/^32$/", "earmark-postgres", "redis_rate"),
 	}
 }
 
@@ -105,7 +85,7 @@ func limiterRows() []row {
 func noisy(on backend) row {
 	var result workload.Result
 	return row{
-		name: on.name + " noisy, the others' p99", unit: "ms", peerName: "without the flood", slow: true,
+		name: on.name + " noisy, the others' p99", unit: "ms", peerName: "without the flood",
 		peer: func() float64 {
 			result = play(on, options{Name: "noisy"}, viaRoot)
 			return result.Flood.QuietP99Ms

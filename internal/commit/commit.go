@@ -73,7 +73,7 @@ func (s *Store) send(sets []store.WriteSet) (conflicts []int, _ error) {
 	ctx, cancel := context.WithTimeout(context.Background(), batchTimeout)
 	defer cancel()
 	next := store.Batch{Sets: sets}
-	if len(sets) == 0 || s.feed.due() {
+	if len(sets) <= 1 || s.feed.due() {
 		next.Reader, next.Cursor = s.id, s.feed.cursor
 	}
 	outcome, err := s.Commit(ctx, next)

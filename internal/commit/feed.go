@@ -16,7 +16,7 @@ import (
 // and costs the writers nothing.
 const firstPoll, longestPoll = time.Millisecond, 8 * time.Millisecond
 
-// While nobody waits, commits read the change log only this often. A read is a tenth of a small commit's cost.
+// While nobody waits, the commits that several callers share read the change log only this often.
 const readPeriod = 4 * time.Millisecond
 
 // Watcher hears what changed.

@@ -2,6 +2,7 @@ package commit_test
 
 import (
 	"context"
+	"slices"
 	"testing"
 	"time"
 
@@ -45,6 +46,34 @@ func TestTheLogIsPolledOnlyWhileSomeoneFollows(t *testing.T) {
 		time.Sleep(time.Second)
 		require.Equal(t, polls, b.link.polls.Load())
 	})
+}
+
+func TestSharedCommitsSkipTheLogUnlessSomeoneFollows(t *testing.T) {
+	for follows, want := range map[bool]int{false: 0, true: 1} {
+		withTwoProcesses(t, func(t *testing.T, a, b *process) {
+			if follows {
+				defer b.Follow()()
+			}
+			resume := make(chan struct{})
+			b.link.hookCommits(func(_ context.Context, _ store.Batch, next func() (store.Outcome, error)) (store.Outcome, error) {
+				defer func() { <-resume }()
+				return next()
+			})
+			// The first commit reads the log, and the other two claims share the next.
+			claims := []<-chan outcome{b.claim(t.Context(), "x", 0), b.claim(t.Context(), "y", 1), b.claim(t.Context(), "z", 2)}
+			a.mustClaim("a", 3)
+			close(resume)
+			for _, claim := range claims {
+				require.Equal(t, outcome{won: true}, <-claim)
+			}
+			fromOthers := func() int {
+				return len(slices.DeleteFunc(b.heard(), func(c store.Change) bool { return c.Writer == 0 }))
+			}
+			require.Equal(t, want, fromOthers())
+			b.mustClaim("alone", 4)
+			require.Equal(t, 1-want, fromOthers(), "nothing is lost")
+		})
+	}
 }
 
 func TestAGapResetsEverything(t *testing.T) {

@@ -67,9 +67,7 @@ var shapes = map[string]shape{
 
 	"spread": {wallets: 1000, tokens: 100, finish: (*caller).release},
 	"hot":    {wallets: 1, tokens: 10_000, finish: (*caller).release},
-	"whale":  {wallets: 1, tokens: 1_000_000, finish: (*caller).release},
 	"pay":    {wallets: 1, tokens: 10_000, finish: (*caller).payItself, reshapes: true},
-	"bulk":   {wallets: 1, tokens: 10_000, worth: 1, ask: 100, finish: (*caller).release},
 	"scarce": {wallets: 1, tokens: 2, callers: 300, ask: 1, finish: (*caller).payWithOneChange, once: true},
 	"ledger": {wallets: 1, tokens: 1, callers: 64, worth: 1e12, finish: (*caller).payThroughLedger},
 	"noisy":  {wallets: 1000, tokens: 100, finish: (*caller).release, flooded: true},

@@ -59,10 +59,9 @@ func TestWorkloads(t *testing.T) {
 			require.InDelta(t, 32_000, r.OpsPerSecond, 1)
 			require.InEpsilon(t, 1, r.P99Ms, 0.01)
 		}},
-		"whale, wide": {Options{Name: "whale", Tokens: 2000, Amounts: Wide, Duration: short}, func(t *testing.T, r Result) { require.Equal(t, 2000, r.FinalTokens) }},
-		"pay":         {Options{Name: "pay", Tokens: 1000, Duration: short}, func(t *testing.T, r Result) { require.Less(t, r.FinalTokens, 900) }},
-		"pay, heavy":  {Options{Name: "pay", Tokens: 1000, Scale: 1000, Amounts: HeavyTailed, Duration: short}, func(t *testing.T, r Result) { require.NotEqual(t, 1000, r.FinalTokens) }},
-		"bulk":        {Options{Name: "bulk", Duration: short / 10}, func(t *testing.T, r Result) { require.Equal(t, 100.0, r.MeanInputs) }},
+		"hot, wide":  {Options{Name: "hot", Tokens: 2000, Amounts: Wide, Duration: short}, func(t *testing.T, r Result) { require.Equal(t, 2000, r.FinalTokens) }},
+		"pay":        {Options{Name: "pay", Tokens: 1000, Duration: short}, func(t *testing.T, r Result) { require.Less(t, r.FinalTokens, 900) }},
+		"pay, heavy": {Options{Name: "pay", Tokens: 1000, Scale: 1000, Amounts: HeavyTailed, Duration: short}, func(t *testing.T, r Result) { require.NotEqual(t, 1000, r.FinalTokens) }},
 		"scarce": {Options{Name: "scarce"}, func(t *testing.T, r Result) {
 			require.Equal(t, 300, r.Operations)
 			require.Zero(t, r.FinalTokens)
@@ -209,7 +208,7 @@ func TestBadOptions(t *testing.T) {
 		{Name: "hot", Wallets: math.MaxInt, Tokens: 2},
 		{Name: "hot", Amounts: "normal"},
 		{Name: "hot", Scale: math.MaxUint64},
-		{Name: "bulk", Scale: 2},
+		{Name: "scarce", Scale: 2},
 	} {
 		_, err := New(o)
 		require.ErrorIs(t, err, token.ErrInvalid, "%+v", o)

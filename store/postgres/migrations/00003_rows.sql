@@ -228,7 +228,7 @@ BEGIN
             FROM (SELECT unnest(inserts) i) w
             ON CONFLICT DO NOTHING;
             GET DIAGNOSTICS inserted = ROW_COUNT;
-            PERFORM FROM (SELECT abs(unnest(inserts)) i) w, earmark_archive WHERE key BETWEEN keys[i] AND keys[i];
+            PERFORM FROM earmark_archive WHERE key = ANY (ARRAY(SELECT keys[abs(unnest(inserts))]));
             IF FOUND OR inserted < cardinality(inserts) THEN
                 DELETE FROM earmark_live WHERE key = ANY (ARRAY(SELECT keys[abs(unnest(inserts))])) AND xmin = pg_current_xact_id()::xid;
                 careful := true;
