@@ -48,11 +48,13 @@ func (c *Clauses) owners(kind store.Kind, tms string, wallet *string, typ token.
 	return from, append(slices.Clip(from), math.MaxUint8) // UTF-8 has no such byte.
 }
 
-func (c *Clauses) text(tail string, limit int) string {
-	if limit > 0 {
-		tail += " LIMIT " + c.Arg(int64(limit))
+func (c *Clauses) filter() string { return " WHERE " + strings.Join(c.conditions, " AND ") }
+
+func (c *Clauses) limit(rows int) string {
+	if rows == 0 {
+		return ""
 	}
-	return " WHERE " + strings.Join(c.conditions, " AND ") + tail
+	return " LIMIT " + c.Arg(int64(rows))
 }
 
 // Scan returns the clauses that select q's rows from its Table.
@@ -80,11 +82,12 @@ func (c *Clauses) Scan(q *store.Query) string {
 	c.where(q.UntilBy != 0, "until <= ", int64(q.UntilBy))
 	c.where(q.UntilAfter != 0, "until > ", int64(q.UntilAfter))
 	c.where(q.AtBy != 0, "substr(rank, length(rank) - 7) <= ", binary.BigEndian.AppendUint64(nil, uint64(q.AtBy)))
-	return c.text(order, q.Limit)
+	return c.filter() + order + c.limit(q.Limit)
 }
 
-// Totals returns the clauses that group q's tokens by owner, and then by the columns in split.
-func (c *Clauses) Totals(q *store.TotalsQuery, split ...string) string {
+// Totals returns the clauses that group q's tokens by owner and then by the columns in split, and those that
+// order the groups.
+func (c *Clauses) Totals(q *store.TotalsQuery, split ...string) (group, order string) {
 	from, below := c.owners(store.Token, q.TMS, q.Wallet, q.Type)
 	if q.After != nil {
 		from = append(AppendOwner(nil, &store.Row{Key: store.Key{TMS: q.TMS}, Wallet: q.After.Wallet, Type: q.After.Type}), 0)
@@ -93,5 +96,5 @@ func (c *Clauses) Totals(q *store.TotalsQuery, split ...string) string {
 	c.where(true, "owner < ", below)
 	c.where(true, "flags & 1 = ", int64(store.Deposited))
 	c.where(!q.Above.IsZero(), "rank > ", AppendRank(nil, &store.Row{Amount: q.Above, At: store.Forever}))
-	return c.text(" GROUP BY "+strings.Join(append([]string{"owner"}, split...), ", ")+" ORDER BY owner", q.Limit)
+	return c.filter() + " GROUP BY " + strings.Join(append([]string{"owner"}, split...), ", "), " ORDER BY owner" + c.limit(q.Limit)
 }

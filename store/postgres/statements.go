@@ -18,6 +18,8 @@ var (
 	totalsSQL string
 )
 
+const noSort = "SELECT set_config('enable_sort', 'off', true)"
+
 // columns are those that sqlrow.Stored reads.
 var columns = strings.Replace(sqlrow.Columns, "amount", "amount::text AS digits", 1)
 

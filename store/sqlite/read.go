@@ -139,6 +139,6 @@ func totalsSQL(q *store.TotalsQuery, now store.Time) (query string, args []any) 
 	} {
 		query += ", count(*) FILTER (WHERE " + state + "), earmark_sum(amount) FILTER (WHERE " + state + ")"
 	}
-	query += " FROM earmark_live" + c.Totals(q, split...)
-	return query, c.Args
+	group, order := c.Totals(q, split...)
+	return query + " FROM earmark_live" + group + order, c.Args
 }
