@@ -24,7 +24,8 @@ type Store interface {
 	// the store's time.
 	Load(ctx context.Context, keys []Key) ([]*Row, Time, error)
 	// Commit makes those of the batch's write sets whose rows are as they were read, and reads the change
-	// log. It does not wait long for a row that another writer has locked, but counts it as changed.
+	// log. It does not wait long for a row that another writer has locked, but counts it as changed. It may
+	// keep the batch's rows, but not its slices, which the caller uses again.
 	Commit(ctx context.Context, batch Batch) (Outcome, error)
 	// Transact commits what work writes, or nothing if work returns an error. It is for work that is
 	// large, or that needs a row which many want.

@@ -22,7 +22,7 @@ const readPeriod = 4 * time.Millisecond
 // Watcher hears what changed.
 type Watcher interface {
 	// Changed is given this process's changes before their operation returns, with a Writer of zero. It is given
-	// other processes' whenever this one commits or follows, with a Writer that, as an int64, is negative in
+	// other processes' whenever this one reads the change log, with a Writer that, as an int64, is negative in
 	// one of any two processes and positive in the other. One token's changes may come out of order.
 	// It must not block or call the store, and may keep the rows but not the slice.
 	Changed([]store.Change)

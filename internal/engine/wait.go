@@ -131,7 +131,8 @@ func (s *selection) judge(ctx context.Context, i int, own *ownTokens) (judgement
 	return judgement{}, nil
 }
 
-// refuseForGood refuses a request that waiting for others would not help. There are two exceptions.
+// refuseForGood refuses a request that waiting for others would not help. It does not if the request's other parts
+// can do with fewer inputs, or if the verdict hinges on tokens of its own transaction that may yet be given back.
 func (s *selection) refuseForGood(ctx context.Context, i int, verdict wallet.Verdict, own *ownTokens, tx *rules.Claimed) (judgement, error) {
 	p, leave := &s.parts[i], judgement{leaves: true}
 	// The other parts may have taken more inputs than they need.

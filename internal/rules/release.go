@@ -30,7 +30,7 @@ func (r Release) Apply(v *View) (released Released, _ error) {
 	if t.closed || t.void() {
 		return released, nil
 	}
-	if t.IDIsRef && t.Ref != "" && !t.hasRef(r.Tx) && len(r.Inputs) == 0 {
+	if t.IDIsRef && !t.hasRef(r.Tx) && len(r.Inputs) == 0 {
 		r.Force = false // This repeats the release of that one version, and must spare the others.
 	}
 	named := func(token.ID) bool { return true }

@@ -42,10 +42,10 @@ type record struct {
 	// PinnedAt is when it first pinned a token.
 	PinnedAt store.Time `json:"pinnedAt,omitempty"`
 	// Ref is the ledger's id for its latest version or, once it is settled, for the one that was accepted.
-	// Versions lists them all, except a lone one whose inputs are just what is pinned or lost.
+	// Versions lists them all. It may leave out a lone one whose inputs are just what is pinned or lost.
 	Ref      string    `json:"ref,omitempty"`
 	Versions []version `json:"versions,omitempty"`
-	// IDIsRef says that one of several versions has had the transaction's own id as its ref.
+	// IDIsRef says that a version with the transaction's own id as its ref has stood beside another.
 	IDIsRef bool `json:"idIsRef,omitempty"`
 	// Lost are tokens that it has submitted and another transaction has.
 	Lost []loss `json:"lost,omitempty"`

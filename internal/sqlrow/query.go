@@ -2,6 +2,7 @@ package sqlrow
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"math"
 	"slices"
 	"strconv"
@@ -13,6 +14,8 @@ import (
 
 // Clauses is the end of a SELECT, from its WHERE on. Only column names reach its text; values are arguments.
 type Clauses struct {
+	// UUIDs says that keys are of that type, and not plain bytes.
+	UUIDs      bool
 	Args       []any
 	conditions []string
 }
@@ -21,6 +24,13 @@ type Clauses struct {
 func (c *Clauses) Arg(value any) string {
 	c.Args = append(c.Args, value)
 	return "$" + strconv.Itoa(len(c.Args))
+}
+
+func (c *Clauses) key(digest Digest) string {
+	if c.UUIDs {
+		return c.Arg(hex.EncodeToString(digest[:]))
+	}
+	return c.Arg(digest[:])
 }
 
 // where adds a condition that ends in an argument, if it applies.
@@ -73,7 +83,7 @@ func (c *Clauses) Scan(q *store.Query) string {
 		if after.Name != "" {
 			key = DigestOf(&after.Key)
 		}
-		place := []string{c.Arg(AppendOwner(nil, &after)), c.Arg(AppendRank(nil, &after)), c.Arg(key[:])}
+		place := []string{c.Arg(AppendOwner(nil, &after)), c.Arg(AppendRank(nil, &after)), c.key(key)}
 		c.conditions = append(c.conditions, "(owner, rank, key)"+beyond+"("+strings.Join(place, ", ")+")")
 	}
 	if mask := q.With | q.Without; mask != 0 {

@@ -24,8 +24,8 @@ const (
 
 var spareWrites = sync.Pool{New: func() any { return new(writes) }}
 
-// Commit calls earmark_commit again without the sets that conflict, until the rest go through. A call that writes
-// nothing waits for no standby, and shows nothing but hints.
+// Commit calls earmark_commit again without the sets that conflict, until the rest go through. A call without
+// sets waits for no standby, and shows nothing but hints.
 func (b *backend) Commit(ctx context.Context, batch store.Batch) (outcome store.Outcome, _ error) {
 	w := spareWrites.Get().(*writes)
 	defer spareWrites.Put(w)

@@ -29,6 +29,10 @@ func (p *replica) useEveryStatement() {
 	totals, err := p.store.Totals(ctx, store.TotalsQuery{TMS: tms.String(), Wallet: &coin.Wallet, Type: coin.Type, BySize: true, Holders: []string{"tx"}})
 	require.NoError(t, err)
 	require.Equal(t, []store.Total{{Wallet: coin.Wallet, Type: coin.Type, Digits: 2, Free: store.Sum{Amount: output.Amount, Tokens: 1}}}, totals)
+	require.NoError(t, errorOf(p.Sweep(ctx, earmark.SweepRequest{TMS: tms, Tx: "sweep", Wallet: coin.Wallet, Type: coin.Type})))
+	leases, err := p.Leases(ctx, earmark.LeasesRequest{TMS: tms})
+	require.NoError(t, err)
+	require.Len(t, leases.Leases, 1)
 	require.NoError(t, p.store.Transact(ctx, func(txn store.Txn) error {
 		rows, _, err := txn.Load(ctx, []store.Key{store.TokenKey(tms.String(), coin.ID)}, true)
 		require.NoError(t, err)

@@ -51,7 +51,7 @@ func (s *session) queueLoad(sql string, keys []store.Key) []*store.Row {
 }
 
 func (b *backend) Scan(ctx context.Context, q store.Query, yield func(*store.Row) bool) (now store.Time, _ error) {
-	var clauses sqlrow.Clauses
+	clauses := sqlrow.Clauses{UUIDs: true}
 	sql := "SELECT " + columns + " FROM " + b.schema + "." + sqlrow.Table(q.Archived) + clauses.Scan(&q)
 	err := b.read(ctx, func(s *session) {
 		s.queueNow(&now)

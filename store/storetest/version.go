@@ -112,9 +112,11 @@ func settleByAnIDThatIsARef(t *testing.T, db Database) {
 	f.Settle("job", tokens)
 	f.Revert("job")
 	for _, name := range []string{"job", "h2", "job"} {
-		f.Are(earmark.StatePinned, tokens...)
 		f.Force(name)
+		f.Are(earmark.StatePinned, tokens...)
 	}
+	// The last of those may be a repeat of the first, so the version without a ref goes only if its inputs are named.
+	require.NoError(t, errorOf(f.On(0).Release(t.Context(), earmark.ReleaseRequest{Tx: "job", Inputs: ids(tokens), Force: true})))
 	f.Idle()
 }
 

@@ -230,7 +230,12 @@ BEGIN
             GET DIAGNOSTICS inserted = ROW_COUNT;
             PERFORM FROM earmark_archive WHERE key = ANY (ARRAY(SELECT keys[abs(unnest(inserts))]));
             IF FOUND OR inserted < cardinality(inserts) THEN
-                DELETE FROM earmark_live WHERE key = ANY (ARRAY(SELECT keys[abs(unnest(inserts))])) AND xmin = pg_current_xact_id()::xid;
+                IF careful THEN
+                    -- These keys were absent a moment ago, so no row among them is old enough to share this xmin.
+                    DELETE FROM earmark_live WHERE key = ANY (ARRAY(SELECT keys[abs(unnest(inserts))])) AND xmin = pg_current_xact_id()::xid;
+                ELSE
+                    ROLLBACK;
+                END IF;
                 careful := true;
                 CONTINUE;
             END IF;
