@@ -47,7 +47,7 @@ type grammar struct {
 	Position positionCmd `cmd:"" group:"Following the ledger" help:"Print where a follower resumes."`
 	Freeze   freezeCmd   `cmd:"" group:"Following the ledger" help:"Keep tokens from being used."`
 	Unfreeze unfreezeCmd `cmd:"" group:"Following the ledger" help:"Lift a freeze."`
-	Prune    pruneCmd    `cmd:"" group:"Following the ledger" help:"Forget old spent tokens and settled transactions."`
+	Prune    pruneCmd    `cmd:"" group:"Following the ledger" help:"Forget old spent tokens, settled transactions and events."`
 
 	Balance balanceCmd `cmd:"" group:"Looking up" help:"Add up the unspent tokens."`
 	Leases  leasesCmd  `cmd:"" group:"Looking up" help:"List the transactions that hold tokens."`

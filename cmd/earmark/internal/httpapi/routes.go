@@ -116,7 +116,7 @@ func (s *service) following(b *bounds) []route {
 			func(ctx context.Context, _ *grant, r api.Freeze) (earmark.Changed, error) {
 				return e.Unfreeze(ctx, earmark.FreezeRequest(r))
 			}).refusing(api.CodeConflict),
-		post(b, api.PruneCall, RoleAdmin, "Forget old spent tokens and settled transactions",
+		post(b, api.PruneCall, RoleAdmin, "Forget old spent tokens, settled transactions and events",
 			func(ctx context.Context, _ *grant, r api.Prune) (earmark.Pruned, error) {
 				return e.Prune(ctx, earmark.PruneRequest{TMS: r.TMS, OlderThan: *r.OlderThan, Reason: r.Reason})
 			}).within(bulkTimeout),
