@@ -65,13 +65,13 @@ type Row struct {
 }
 
 // Body is the part of a row that a store does not look into. It may keep the value, or its JSON as Raw.
-type Body interface{ AppendJSON([]byte) []byte }
+type Body interface{ JSON() []byte }
 
 // Raw is a body as it is stored.
 type Raw []byte
 
-// AppendJSON appends r.
-func (r Raw) AppendJSON(b []byte) []byte { return append(b, r...) }
+// JSON returns r.
+func (r Raw) JSON() []byte { return r }
 
 // ID returns a token's id.
 func (r *Row) ID() token.ID { return token.ID{TxId: r.Name, Index: r.Index} }

@@ -180,10 +180,8 @@ func (q Quantity) ToBigInt() *big.Int { return new(big.Int).SetBytes(q.AppendByt
 
 // Decimal returns q in base 10.
 func (q Quantity) Decimal() string {
-	if n, ok := q.Uint64(); ok {
-		return strconv.FormatUint(n, 10)
-	}
-	return q.ToBigInt().String()
+	digits, _ := q.AppendText(make([]byte, 0, 20))
+	return string(digits)
 }
 
 // Hex returns q in base 16, after 0x.

@@ -1,12 +1,15 @@
 package commit
 
 import (
+	"slices"
+
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/token"
 )
 
 // appendChanges appends what writes mean to those who pick tokens.
 func appendChanges(changes []store.Change, writes []store.Write, writer uint64) []store.Change {
+	changes = slices.Grow(changes, len(writes))
 	for i := range writes {
 		w := &writes[i]
 		if w.Key.Kind != store.Token || w.Old == w.New {

@@ -10,9 +10,9 @@ import (
 // body is a row's body as the rules wrote it, so that the next rule in this process need not parse it.
 type body[T any] struct{ value T }
 
-func (b *body[T]) AppendJSON(to []byte) []byte {
+func (b *body[T]) JSON() []byte {
 	text, _ := json.Marshal(&b.value) // Nothing in a body can fail to encode.
-	return append(to, text...)
+	return text
 }
 
 // parse reads the body of a row, which may be nil. The slices that it sets are shared and must not be changed.
@@ -25,7 +25,7 @@ func parse[T any](row *store.Row, into *T) error {
 		return nil
 	}
 	var parsed T
-	if err := json.Unmarshal(row.Body.AppendJSON(nil), &parsed); err != nil {
+	if err := json.Unmarshal(row.Body.JSON(), &parsed); err != nil {
 		return fmt.Errorf("the stored row %q is malformed: %w", row.Name, err)
 	}
 	*into = parsed

@@ -61,7 +61,7 @@ func (c *Clauses) owners(kind store.Kind, tms string, wallet *string, typ token.
 func (c *Clauses) filter() string { return " WHERE " + strings.Join(c.conditions, " AND ") }
 
 func (c *Clauses) limit(rows int) string {
-	if rows == 0 {
+	if rows <= 0 {
 		return ""
 	}
 	return " LIMIT " + c.Arg(int64(rows))

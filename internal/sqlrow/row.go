@@ -85,7 +85,7 @@ func AppendBody(b []byte, r *store.Row) []byte {
 	if r.Body == nil {
 		return b
 	}
-	return r.Body.AppendJSON(b)
+	return append(b, r.Body.JSON()...)
 }
 
 // FlagsOf returns the Flags in the lowest byte, and the Serial above them.

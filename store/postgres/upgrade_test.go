@@ -62,7 +62,7 @@ func TestVersion2sRowsBecomeThePortsRows(t *testing.T) {
 		require.NotNil(t, rows[0], "%+v", want.Key)
 		got := *rows[0]
 		if want.Body != nil {
-			require.JSONEq(t, string(want.Body.AppendJSON(nil)), string(got.Body.AppendJSON(nil)))
+			require.JSONEq(t, string(want.Body.JSON()), string(got.Body.JSON()))
 			got.Body = want.Body
 		}
 		require.Equal(t, want, got)

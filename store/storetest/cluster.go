@@ -96,9 +96,9 @@ func checkRows(t *testing.T, s store.Store) {
 		each(kind, func(row *store.Row) {
 			var body struct{ Requests []struct{ Tokens []token.ID } }
 			if kind == rules.KindTx {
-				require.NoError(t, json.Unmarshal(row.Body.AppendJSON(nil), &body))
+				require.NoError(t, json.Unmarshal(row.Body.JSON(), &body))
 			} else {
-				require.NoError(t, json.Unmarshal(row.Body.AppendJSON(nil), &body.Requests))
+				require.NoError(t, json.Unmarshal(row.Body.JSON(), &body.Requests))
 			}
 			for _, request := range body.Requests {
 				for _, id := range request.Tokens {

@@ -124,7 +124,7 @@ func rawBodies(t *testing.T, rows []*store.Row) []*store.Row {
 	for i, row := range rows {
 		if row != nil && row.Body != nil {
 			var compact bytes.Buffer
-			require.NoError(t, json.Compact(&compact, row.Body.AppendJSON(nil)))
+			require.NoError(t, json.Compact(&compact, row.Body.JSON()))
 			rows[i] = new(*row)
 			rows[i].Body = store.Raw(compact.Bytes())
 		}
