@@ -45,7 +45,11 @@ func (p *pair) restartStandby() {
 func (p *pair) failOver() {
 	p.primary.Kill()
 	p.standby.Restart()
-	testenv.Exec(p.t, p.standbyURL, "SELECT pg_promote()")
+	// A statement that waited for the promotion would hold a snapshot, which can block the replay that it waits for.
+	testenv.Exec(p.t, p.standbyURL, "SELECT pg_promote(wait => false)")
+	testenv.Await(p.t, "the standby is promoted", func() bool {
+		return testenv.Count(p.t, p.standbyURL, "SELECT count(*) WHERE NOT pg_is_in_recovery()") == 1
+	})
 }
 
 // waiting selects the sessions whose commit is on the primary's disk, and waits for the standby.
