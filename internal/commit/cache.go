@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"hash/maphash"
 	"sync"
 
 	"github.com/earmark-go/earmark/internal/rules"
@@ -14,16 +15,26 @@ const cacheRows = 16 << 10
 // come through it too. A row that is out of date only costs a conflict. When it is full, it forgets its older half.
 type cache struct {
 	mu         sync.Mutex // guards the rest
-	young, old map[store.Key]*store.Row
+	young, old map[uint64]*store.Row // by hash
 }
+
+var seed = maphash.MakeSeed()
+
+// hash stands for a key where a collision only costs time. It is far cheaper than a map's own hash of all the fields.
+func hash(key *store.Key) uint64 { return maphash.String(seed, key.Name) + key.Index<<8 + uint64(key.Kind) }
 
 func (c *cache) get(key store.Key) *store.Row {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if row := c.young[key]; row != nil {
-		return row
+	h := hash(&key)
+	row := c.young[h]
+	if row == nil {
+		row = c.old[h]
 	}
-	return c.old[key]
+	if row == nil || row.Key != key {
+		return nil
+	}
+	return row
 }
 
 func (c *cache) update(writes []store.Write) {
@@ -39,16 +50,17 @@ func (c *cache) update(writes []store.Write) {
 				c.forget(ref)
 			}
 		case c.young == nil || len(c.young) == cacheRows:
-			c.young, c.old = map[store.Key]*store.Row{w.Key: w.New}, c.young
+			c.young, c.old = map[uint64]*store.Row{hash(&w.Key): w.New}, c.young
 		default:
-			c.young[w.Key] = w.New
+			c.young[hash(&w.Key)] = w.New
 		}
 	}
 }
 
 func (c *cache) forget(key store.Key) {
-	delete(c.young, key)
-	delete(c.old, key)
+	h := hash(&key)
+	delete(c.young, h)
+	delete(c.old, h)
 }
 
 // cachedRows is what an operation is first decided on. Every row in it came from the store.

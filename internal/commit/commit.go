@@ -2,7 +2,6 @@ package commit
 
 import (
 	"context"
-	"hash/maphash"
 	"slices"
 	"time"
 
@@ -40,16 +39,14 @@ func (s *Store) commitBatch(calls []*commitCall) {
 	sets := make([]store.WriteSet, 0, len(calls))
 	taken := s.taken
 	defer clear(taken)
-	// A hash that collides only costs a set its turn.
-	hash := func(w *store.Write) uint64 { return maphash.String(s.seed, w.Key.Name) + w.Key.Index }
-	overlaps := func(w store.Write) bool { return taken[hash(&w)] }
+	overlaps := func(w store.Write) bool { return taken[hash(&w.Key)] }
 	for _, c := range calls {
 		if c.In == nil || slices.ContainsFunc(c.In.Writes, overlaps) {
 			others = append(others, c)
 			continue
 		}
 		for i := range c.In.Writes {
-			taken[hash(&c.In.Writes[i])] = true
+			taken[hash(&c.In.Writes[i].Key)] = true
 		}
 		sent, sets = append(sent, c), append(sets, *c.In)
 	}

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
@@ -62,8 +61,7 @@ type Store struct {
 	commits batch.Batcher[*store.WriteSet, bool]
 	loads   batch.Batcher[[]store.Key, loaded]
 	locks   batch.Batcher[*lockedOp, struct{}]
-	// Only the batcher of commits uses these three. It keeps them from one batch to the next for their memory.
-	seed    maphash.Seed
+	// Only the batcher of commits uses these two. It keeps them from one batch to the next for their memory.
 	taken   map[uint64]bool
 	changes []store.Change
 	// slowLoad is closed once the load that was last left behind has ended. Only the batcher of loads uses it.
@@ -91,7 +89,7 @@ func New(backend store.Store, opts Options) *Store {
 		Store: backend, local: opts.Local, id: 1 + rand.Uint64N(1<<processBits-1), meters: newMeters(opts.Metrics), opened: time.Now(),
 		alone: newSlots(share), imports: newSlots(max(1, share/2)), walletScans: newSlots(share), lookUps: newSlots(share),
 	}
-	s.seed, s.taken = maphash.MakeSeed(), map[uint64]bool{}
+	s.taken = map[uint64]bool{}
 	s.open, s.end = context.WithCancel(context.Background())
 	s.setClock(store.Time(s.opened.UnixNano()))
 	s.commits.Run, s.commits.MaxWeight = s.commitBatch, maxRows

@@ -48,7 +48,7 @@ func (l *Leases) claim(ctx context.Context, c rules.Claim) (rules.Claimed, error
 	if len(c.Parts) > 0 && !c.Borrow && !slices.ContainsFunc(c.Parts[0].Picks, madeUp) {
 		known = c.Parts[0].Picks
 	}
-	claimed, err := engine.CommitClaim(ctx, l.store, l.tms, &c, known)
+	claimed, err := engine.CommitClaim(ctx, l.store, l.tms, c, known)
 	if err != nil {
 		return rules.Claimed{}, err // A claim that a quota refused still lists its parts.
 	}

@@ -135,11 +135,11 @@ func (s *source) Delivered(claim uint64) bool {
 }
 
 // Claim implements engine.Source.
-func (s *source) Claim(ctx context.Context, _ string, asked *rules.Claim) (rules.Claimed, error) {
+func (s *source) Claim(ctx context.Context, _ string, c rules.Claim) (rules.Claimed, error) {
 	if s.locker != nil {
-		return s.claimThrough(ctx, asked)
+		return s.claimThrough(ctx, &c)
 	}
-	l, c, ends := s.inner.Load(), *asked, time.Now().Add(asked.TTL)
+	l, ends := s.inner.Load(), time.Now().Add(c.TTL)
 	c.ID, c.Borrow = l.store.ClaimID(), true
 	claimed, err := l.claim(ctx, c)
 	if claimed.Parts == nil {

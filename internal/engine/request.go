@@ -122,7 +122,7 @@ func (e *Engine) admit(ctx context.Context, r *Request, claim *rules.Claim) (rep
 	}
 	known := e.repeats.use(r)
 	if known {
-		repeat, err := e.Source.Claim(ctx, r.TMS, claim)
+		repeat, err := e.Source.Claim(ctx, r.TMS, *claim)
 		if err != nil || repeat.Repeat {
 			return repeat, err
 		}

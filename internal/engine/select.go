@@ -213,7 +213,7 @@ func (s *selection) claimPicks(ctx context.Context) (rules.Claimed, error) {
 	for i := range s.parts {
 		c.Parts[i] = s.parts[i].pick.Part
 	}
-	claimed, err := s.Source.Claim(ctx, s.request.TMS, &c)
+	claimed, err := s.Source.Claim(ctx, s.request.TMS, c)
 	s.finish(claimed.Lost)
 	return claimed, err
 }

@@ -21,7 +21,7 @@ type Source interface {
 	Totals(ctx context.Context, q store.TotalsQuery) ([]store.Total, error)
 	// Claim does what c.Apply describes, and tells the watchers of the tokens that it took before it returns.
 	// After an error it holds nothing.
-	Claim(ctx context.Context, tms string, c *rules.Claim) (rules.Claimed, error)
+	Claim(ctx context.Context, tms string, c rules.Claim) (rules.Claimed, error)
 
 	// Watch tells w of changes until stop is called.
 	Watch(w commit.Watcher) (stop func())

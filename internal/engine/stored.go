@@ -30,7 +30,7 @@ func (s Stored) Totals(ctx context.Context, q store.TotalsQuery) ([]store.Total,
 }
 
 // Claim implements Source.
-func (s Stored) Claim(ctx context.Context, tms string, c *rules.Claim) (rules.Claimed, error) {
+func (s Stored) Claim(ctx context.Context, tms string, c rules.Claim) (rules.Claimed, error) {
 	var known []*store.Row
 	for i := 0; i < len(c.Parts) && !c.Borrow; i++ {
 		known = append(known, c.Parts[i].Picks...)
@@ -39,13 +39,13 @@ func (s Stored) Claim(ctx context.Context, tms string, c *rules.Claim) (rules.Cl
 }
 
 // CommitClaim makes a claim in a store. known are those of its picks that are the store's own rows.
-func CommitClaim(ctx context.Context, s *commit.Store, tms string, c *rules.Claim, known []*store.Row) (rules.Claimed, error) {
+func CommitClaim(ctx context.Context, s *commit.Store, tms string, c rules.Claim, known []*store.Row) (rules.Claimed, error) {
 	op := commit.Op{TMS: tms, Group: c.Tx, Known: known}
 	if len(c.Parts) > 0 {
 		op.Group, op.Undo = c.Parts[0].Picks[0].Wallet, c.Undo()
 	}
 	return WithinQuota(ctx, s, tms, func(recounted bool) (rules.Claimed, error) {
-		claim := *c
+		claim := c
 		claim.Recounted = recounted
 		claimed, err := commit.Do(ctx, s, op, claim.Apply)
 		claimed.Undoing = slices.ContainsFunc(claimed.Undoable, s.Undoing)

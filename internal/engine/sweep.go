@@ -52,7 +52,7 @@ type sweep struct {
 }
 
 func (s *sweep) try(ctx context.Context) (none rules.Claimed, _ error) {
-	tx, err := s.Source.Claim(ctx, s.key.TMS, &s.claim)
+	tx, err := s.Source.Claim(ctx, s.key.TMS, s.claim)
 	if err != nil || tx.Repeat {
 		return tx, err
 	}
@@ -70,7 +70,7 @@ func (s *sweep) try(ctx context.Context) (none rules.Claimed, _ error) {
 	}
 	c := s.claim
 	c.ID, c.Parts = s.Source.ClaimID(), []rules.Part{{Picks: rows[:count], Fee: fee}}
-	return s.Source.Claim(ctx, s.key.TMS, &c)
+	return s.Source.Claim(ctx, s.key.TMS, c)
 }
 
 // explain tells a wallet that has nothing to sweep from one whose tokens others hold.
@@ -95,7 +95,7 @@ func (s *sweep) explain(ctx context.Context, verdict error, before *rules.Claime
 		}
 		_, _, refusal := pick.Sweep(s.want, amountsOf(rows))
 		if own > 0 && errors.Is(refusal.Verdict, token.SelectorInsufficientFunds) {
-			after, err := s.Source.Claim(ctx, s.key.TMS, &s.claim)
+			after, err := s.Source.Claim(ctx, s.key.TMS, s.claim)
 			if err != nil {
 				return err
 			}

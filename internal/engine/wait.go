@@ -95,7 +95,7 @@ func (s *selection) judge(ctx context.Context, i int, own *ownTokens) (judgement
 
 	// A settled transaction is a conflict and a repeat has its tokens, whatever the funds. This follows the
 	// verdict's read, so it sees every claim that the read saw.
-	tx, err := s.Source.Claim(ctx, s.request.TMS, &s.claim)
+	tx, err := s.Source.Claim(ctx, s.request.TMS, s.claim)
 	if err != nil || tx.Repeat {
 		return judgement{leaves: true, repeat: tx}, err
 	}

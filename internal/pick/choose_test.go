@@ -111,7 +111,7 @@ func requireSound(t *rapid.T, s *Set[int], r Request, fewest int) []*Item[int] {
 	require.LessOrEqual(t, uint64(total(picked).Sub(r.Amount).BitLen()), r.Precision)
 	slices.SortFunc(picked, compare)
 	for i, item := range picked {
-		require.Same(t, item, s.Find(item.Amount, item.Tie))
+		require.Same(t, item, s.find(item.Amount, item.Tie))
 		require.True(t, i == 0 || item != picked[i-1], "a token is picked twice")
 	}
 	switch r.Strategy {

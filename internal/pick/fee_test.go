@@ -117,7 +117,7 @@ func plain(amount token.Quantity) int { return int(amount.ToBigInt().Int64()) }
 func (c terms) requireLegal(t *rapid.T, s *Set[int], r Request, picked []*Item[int]) {
 	seen := map[*Item[int]]bool{}
 	for _, item := range picked {
-		require.Same(t, item, s.Find(item.Amount, item.Tie))
+		require.Same(t, item, s.find(item.Amount, item.Tie))
 		require.Greater(t, plain(item.Amount), c.perInput)
 		seen[item] = true
 	}

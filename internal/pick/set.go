@@ -14,8 +14,8 @@ type Item[T any] struct {
 	// Tie is a hash of the token's id. Each replica seeds its own, so that they seldom choose alike.
 	Tie   uint64
 	Value T
-	// last is where the item was last seen, which saves a search if it is still there.
-	last cursor[T]
+	// last is where the item was last seen in each of two sets, which saves a search if it is still there.
+	last [2]cursor[T]
 }
 
 // Set holds tokens of one wallet and type, in order. The zero value is empty.
@@ -75,15 +75,6 @@ func (s *Set[T]) Clear() {
 	*s = Set[T]{}
 }
 
-// Find returns the item with this identity, or nil.
-func (s *Set[T]) Find(amount token.Quantity, tie uint64) *Item[T] {
-	if c, found := s.locate(&key{amount, tie}); found && c.block.has(c.i) {
-		c.item().last = c
-		return c.item()
-	}
-	return nil
-}
-
 // Len returns the number of items.
 func (s *Set[T]) Len() int { return s.len }
 
@@ -112,18 +103,17 @@ func (s *Set[T]) locate(k *key) (c cursor[T], found bool) {
 	return c, found
 }
 
-// place is locate for an item. One that is in two sets remembers only its place in the first.
+// place is locate for an item.
 func (s *Set[T]) place(item *Item[T]) (c cursor[T], found bool) {
-	c = item.last
-	if c.ok() && c.block.first == s.first && c.i < len(c.block.entries) && c.item() == item {
+	last := &item.last[0]
+	if last.ok() && last.block.first != nil && last.block.first != s.first {
+		last = &item.last[1] // The first is another set's.
+	}
+	if c := *last; c.ok() && c.block.first == s.first && c.i < len(c.block.entries) && c.item() == item {
 		return c, true
 	}
-	inAnother := c.ok() && c.block.first != nil && c.block.first != s.first
-	c, found = s.locate(&key{item.Amount, item.Tie})
-	if !inAnother {
-		item.last = c
-	}
-	return c, found
+	*last, found = s.locate(&key{item.Amount, item.Tie})
+	return *last, found
 }
 
 // repack brings the block that item belongs in back within its bounds.

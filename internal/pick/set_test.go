@@ -26,10 +26,18 @@ var scales = map[string]func(n uint64) token.Quantity{
 	},
 }
 
+// find returns the item with this identity, or nil.
+func (s *Set[T]) find(amount token.Quantity, tie uint64) *Item[T] {
+	if c, found := s.locate(&key{amount, tie}); found && c.block.has(c.i) {
+		return c.item()
+	}
+	return nil
+}
+
 func TestEmptySet(t *testing.T) {
 	var s Set[int]
 	s.Remove(&Item[int]{Amount: q(1)})
-	require.Nil(t, s.Find(q(1), 0))
+	require.Nil(t, s.find(q(1), 0))
 	require.Zero(t, s.Len())
 	require.Zero(t, s.Sum())
 	require.Empty(t, slices.Collect(s.All()))
@@ -65,10 +73,10 @@ func TestSetAgainstSlice(t *testing.T) {
 				}
 				i, found := slices.BinarySearchFunc(model, item, compare)
 				if found {
-					require.Same(t, model[i], s.Find(item.Amount, item.Tie))
+					require.Same(t, model[i], s.find(item.Amount, item.Tie))
 					model = slices.Delete(model, i, i+1)
 				} else {
-					require.Nil(t, s.Find(item.Amount, item.Tie))
+					require.Nil(t, s.find(item.Amount, item.Tie))
 				}
 				if add {
 					s.Add(item)
@@ -84,7 +92,7 @@ func TestSetAgainstSlice(t *testing.T) {
 	}
 }
 
-// An item remembers one place, which may be in another set or in one that was cleared.
+// An item remembers two places, which may be in other sets or in ones that were cleared.
 func TestSetsShareItems(t *testing.T) {
 	rng := seeded(2)
 	items := make([]*Item[int], 300)
@@ -92,11 +100,11 @@ func TestSetsShareItems(t *testing.T) {
 		items[i] = &Item[int]{Amount: q(uint64(1 + i)), Tie: rng.Uint64()}
 	}
 	var (
-		sets   [2]Set[int]
-		models [2][]*Item[int]
+		sets   [3]Set[int]
+		models [3][]*Item[int]
 	)
 	for step := range 6000 {
-		n, item := rng.IntN(2), items[rng.IntN(len(items))]
+		n, item := rng.IntN(len(sets)), items[rng.IntN(len(items))]
 		switch i, found := slices.BinarySearchFunc(models[n], item, compare); {
 		case step%1000 == 999:
 			sets[n].Clear()

@@ -117,7 +117,7 @@ func (c *Claim) Apply(v *View) (Claimed, error) {
 
 // read returns the rows of all the picks, and apart those that cannot be had.
 func (c *Claim) read(v *View) (rows []store.Row, lost []*store.Row) {
-	rows = make([]store.Row, 0, len(c.Parts[0].Picks))
+	rows = v.scratch(len(c.Parts[0].Picks))
 	for _, part := range c.Parts {
 		for _, pick := range part.Picks {
 			if c.Borrow {

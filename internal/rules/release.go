@@ -141,7 +141,7 @@ func (v *View) free(t *tx, ends func(*store.Row, *request) bool) (changed bool, 
 	broken := map[string]bool{}
 	edited := v.editRequests(t, t.Pages, func(r *request) bool {
 		var kept []token.ID
-		rows := v.leased(make([]store.Row, 0, len(r.Tokens)), t, r)
+		rows := v.leased(v.scratch(len(r.Tokens)), t, r)
 		for i := range rows {
 			row := &rows[i]
 			if ends(row, r) {

@@ -56,6 +56,7 @@ type View struct {
 	cells  []cell
 	writes []store.Write
 	txs    []tx
+	copies []store.Row
 	// places finds a cell once there are too many to search.
 	places map[store.Key]int
 	// until is when a lease ends that the rule relied on, or else maxLag from now.
@@ -77,7 +78,10 @@ type cell struct {
 
 // Run applies a rule to rows at the time now. It starts v afresh, and keeps only its memory.
 func Run[T any](v *View, tms string, now store.Time, caller access.Caller, rows Rows, rule func(*View) (T, error)) (T, error) {
-	*v = View{tms: tms, now: now, caller: caller, rows: rows, until: now.Add(maxLag), cells: v.cells[:0], writes: v.writes[:0], txs: v.txs[:0]}
+	*v = View{
+		tms: tms, now: now, caller: caller, rows: rows, until: now.Add(maxLag),
+		cells: v.cells[:0], writes: v.writes[:0], txs: v.txs[:0], copies: v.copies[:0],
+	}
 	result, err := rule(v)
 	if v.fault != nil {
 		var none T
@@ -154,6 +158,13 @@ func (v *View) cell(key store.Key, unknown *bool) *cell {
 	}
 	v.cells = append(v.cells, cell{Write: store.Write{Key: key, Old: row, New: row}})
 	return &v.cells[len(v.cells)-1]
+}
+
+// scratch returns an empty list with room for n rows. The next run overwrites it, so it must not be in a result.
+func (v *View) scratch(n int) []store.Row {
+	used := len(v.copies)
+	v.copies = slices.Grow(v.copies, n)[:used+n]
+	return v.copies[used : used : used+n]
 }
 
 func (v *View) key(kind store.Kind, name string, index uint64) store.Key {
