@@ -5,6 +5,7 @@ package batch
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -24,6 +25,8 @@ type Call[In, Out any] struct {
 	weight int
 	// taken is set by the first of a batch and Withdraw.
 	taken atomic.Bool
+	// asleep is held by the caller for as long as it is in Wait.
+	asleep sync.Mutex
 }
 
 // Started returns a call that runs outside any batch. Whoever runs it must finish it.
@@ -54,10 +57,13 @@ func (c *Call[In, Out]) Finish(out Out, err error) {
 }
 
 // Wait returns the result, or ctx's error. In that case the call is withdrawn if it is still queued.
+// One goroutine at a time may wait.
 func (c *Call[In, Out]) Wait(ctx context.Context) (none Out, _ error) {
 	if c.Done == closed {
 		return c.Out, c.Err
 	}
+	c.asleep.Lock()
+	defer c.asleep.Unlock()
 	select {
 	case <-c.Done:
 		return c.Out, c.Err
@@ -72,6 +78,16 @@ func (c *Call[In, Out]) Withdraw(err error) {
 	if c.take() {
 		var none Out
 		c.Finish(none, err)
+	}
+}
+
+// letResume returns once the caller of a finished call is running again.
+func (c *Call[In, Out]) letResume() {
+	select {
+	case <-c.Done:
+		c.asleep.Lock()
+		c.asleep.Unlock() //nolint:staticcheck // It only waits for the lock.
+	default:
 	}
 }
 
@@ -107,15 +123,19 @@ func (b *Batcher[In, Out]) Add(in In, group string, weight int) *Call[In, Out] {
 }
 
 func (b *Batcher[In, Out]) drain() {
+	var calls []*Call[In, Out]
 	for {
 		// The callers that the last batch woke are about to queue again. Letting them makes batches fuller.
+		for _, c := range slices.Backward(calls) {
+			c.letResume() // A yield alone would leave those that are queued on a thread without a core.
+		}
 		runtime.Gosched()
 		runtime.Gosched()
 		queued := b.next()
 		if len(queued) == 0 {
 			return
 		}
-		calls := queued[:0]
+		calls = queued[:0]
 		for _, c := range queued {
 			wanted := c.take()
 			if wanted {

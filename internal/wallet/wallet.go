@@ -88,6 +88,10 @@ type Wallet struct {
 
 // notify hands the wallet changes without waiting for its lock.
 func (w *Wallet) notify(changes []store.Change) {
+	learnt := w.learnAtOnce(changes)
+	if learnt {
+		return
+	}
 	in := &w.inbox
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -103,21 +107,45 @@ func (w *Wallet) notify(changes []store.Change) {
 	}
 }
 
+// learnAtOnce takes changes into an open wallet, unless it is locked or has a queue to serve. Otherwise the first of the
+// payers that a batch wakes would do it, while the others waited for the lock and missed the next batch.
+func (w *Wallet) learnAtOnce(changes []store.Change) (learnt bool) {
+	locked := w.users.Load() > 0 && w.mu.TryLock()
+	if !locked {
+		return false
+	}
+	defer w.mu.Unlock()
+	if len(w.queue) > 0 {
+		return false
+	}
+	w.emptyInbox()
+	w.learnAll(changes)
+	return true
+}
+
 // lock takes the wallet's lock, and brings the index up to date.
 func (w *Wallet) lock() {
 	w.mu.Lock()
+	w.emptyInbox()
+}
+
+func (w *Wallet) emptyInbox() {
 	in := &w.inbox
 	in.mu.Lock()
 	changes := in.changes
 	in.changes, in.draining = w.spare, false
 	in.mu.Unlock()
-	for i := 0; i < len(changes) && !w.evicted; i++ {
-		w.learn(&changes[i])
-	}
+	w.learnAll(changes)
 	clear(changes)
 	w.spare = nil
 	if cap(changes) <= busyInboxSize {
 		w.spare = changes[:0]
+	}
+}
+
+func (w *Wallet) learnAll(changes []store.Change) {
+	for i := 0; i < len(changes) && !w.evicted; i++ {
+		w.learn(&changes[i])
 	}
 }
 
