@@ -17,7 +17,7 @@ import (
 const firstPoll, longestPoll = time.Millisecond, 8 * time.Millisecond
 
 // While nobody waits, the commits that several callers share read the change log only this often.
-const readPeriod = 4 * time.Millisecond
+const readPeriod = 8 * time.Millisecond
 
 // Watcher hears what changed.
 type Watcher interface {
