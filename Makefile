@@ -19,13 +19,19 @@ dist:
 			-o dist/earmark-$${p%/*}-$${p#*/} ./cmd/earmark || exit; \
 	done
 
+test: $(IN:%=test-in-%)
+
+# These tests wait for timeouts, so they start first and the others run meanwhile.
+test-in-.: FIRST = ./store/postgres
+
 # SQLite itself is translated C, on which the race detector would spend most of the time. Exempt no other
 # package: one that instantiates a generic type of the standard library causes false reports everywhere.
-# Through PgBouncer, the parts of the conformance suite that only add volume are left to the soak.
-test:
-	GORACE=atexit_sleep_ms=0 scripts/with-servers scripts/test-no-skips '$(IN)' -race -count=1 -timeout 30m -p 3 -vet=off \
-		-skip 'ThroughPgBouncer/(Allocations|Bounds|Exchange|Large|LookUp|Model|Traffic|Upkeep)' \
-		'-gcflags=modernc.org/sqlite/lib=-race=false -d=checkptr=0' $(or $(TESTS),./...)
+# Collecting garbage is dear under it too. Through PgBouncer run the topics of the conformance suite that reach
+# every statement, the change log and cancellation. The others are left to the soak.
+test-in-%:
+	GOGC=400 GORACE=atexit_sleep_ms=0 scripts/with-servers scripts/test-no-skips $* -race -count=1 -timeout 30m -p 3 -vet=off \
+		-skip 'ThroughPgBouncer/(Allocations|Bounds|Change|Corners|Displace|Exchange|Fees|Large|LookUp|Many|Model|Replace|Revert|Scope|Sweep|Traffic|Upkeep|Versions)' \
+		'-gcflags=modernc.org/sqlite/lib=-race=false -d=checkptr=0' $(or $(TESTS),$(FIRST) ./...)
 
 # What `make bench` passes to bench/run, as in: make bench BENCH='-only PostgreSQL.hot'
 bench:

@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -51,6 +52,7 @@ func (c *chain) await(t *testing.T) {
 func (c *chain) stop(t *testing.T) {
 	c.server.Signal(syscall.SIGTERM)
 	testenv.Await(t, "the node has stopped", func() bool {
+		http.DefaultClient.CloseIdleConnections() // It would wait half a minute for them.
 		pids, _ := filepath.Glob(filepath.Join(filepath.Dir(c.cookie), "*.pid"))
 		return len(pids) == 0
 	})

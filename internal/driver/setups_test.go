@@ -2,7 +2,6 @@ package driver_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/earmark-go/earmark/config"
+	"github.com/earmark-go/earmark/internal/testkit/sqlitefile"
 	"github.com/earmark-go/earmark/internal/testkit/testenv"
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/store/memory"
@@ -127,7 +127,7 @@ func openLocal(t *testing.T, kind string) *backend {
 		s := memory.New()
 		b.open(t, func() (store.Store, error) { return s, nil })
 	case "sqlite":
-		path := filepath.Join(t.TempDir(), "earmark.db")
+		path := sqlitefile.New(t)
 		b.open(t, func() (store.Store, error) { return sqlite.Open(t.Context(), path, sqlite.Options{}) })
 	}
 	return b

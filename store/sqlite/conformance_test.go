@@ -1,9 +1,9 @@
 package sqlite_test
 
 import (
-	"path/filepath"
 	"testing"
 
+	"github.com/earmark-go/earmark/internal/testkit/sqlitefile"
 	"github.com/earmark-go/earmark/store"
 	"github.com/earmark-go/earmark/store/sqlite"
 	"github.com/earmark-go/earmark/store/storetest"
@@ -11,7 +11,7 @@ import (
 
 func TestConformance(t *testing.T) {
 	storetest.Run(t, func(t *testing.T) storetest.Database {
-		file := filepath.Join(t.TempDir(), "earmark.db")
+		file := sqlitefile.New(t)
 		return storetest.Database{Open: func(int) (store.Store, error) { return sqlite.Open(t.Context(), file, sqlite.Options{}) }}
 	})
 }
