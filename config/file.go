@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -116,6 +117,22 @@ func (f *File) Sections() []string {
 	var sections map[string]yaml.Node
 	_ = f.root.Decode(&sections) // UnmarshalKey reports a file that is not a mapping.
 	return slices.Sorted(maps.Keys(sections))
+}
+
+// checkIndentation refuses a selector setting that stands beside its section, where it would be ignored.
+func (f *File) checkIndentation() error {
+	var beside map[string]yaml.Node
+	if parent, err := child(&f.root, "token"); err == nil {
+		_ = parent.Decode(&beside) // UnmarshalKey reports a section that is malformed.
+	}
+	for _, key := range slices.Sorted(maps.Keys(beside)) {
+		for field := range reflect.TypeFor[Selector]().Fields() {
+			if setting := field.Tag.Get("mapstructure"); strings.EqualFold(key, setting) {
+				return invalid(selectorKey, fmt.Sprintf("line %d: %s is beside selector; indent it below that", beside[key].Line, setting))
+			}
+		}
+	}
+	return nil
 }
 
 // UnmarshalKey implements Provider. A struct's fields match keys by name or mapstructure tag, in any

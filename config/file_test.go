@@ -62,6 +62,7 @@ func TestYAMLRefused(t *testing.T) {
 		"token is given twice":               section("rateLimit: 5") + "Token: {}",
 		"write token.selector as nested":     "token.selector: {rateLimit: 5}",
 		"write selector.rateLimit as nested": "token: {selector.rateLimit: 5}",
+		"line 3: rateLimit is beside":        "token:\n  selector:\n  ratelimit: 5",
 		"UTF-8":                              "a: zo\xeb\n",
 		"excessive aliasing":                 laughs + section("fetcherStrategy: *a40"),
 		"more than 10000 keys":               strings.Repeat("a:\n", 300_000),

@@ -25,6 +25,11 @@ type Provider interface {
 // Read returns the token.selector section of p, checked and with its defaults. A nil p gives the
 // defaults alone.
 func Read(p Provider) (Selector, error) {
+	if file, isFile := p.(*File); isFile && file != nil {
+		if err := file.checkIndentation(); err != nil {
+			return Selector{}, err
+		}
+	}
 	// A Provider that filled the struct itself would drop misspelt keys and round fractions.
 	var section map[string]any
 	if !isNil(p) {
