@@ -1,7 +1,6 @@
 package pick
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/earmark-go/earmark/token"
@@ -51,10 +50,17 @@ func share(amount token.Quantity, n int) token.Quantity {
 	return amount.Sub(one).Div(uint64(n)).Add(one)
 }
 
-// roughly returns the amount for use in estimates.
-func roughly(amount token.Quantity) float64 {
-	top, length := amount.Leading()
-	return math.Ldexp(float64(top), length-64)
+// whole is 1 in the fixed point of fraction.
+const whole = 1 << 30
+
+// fraction returns part / all, in units of 1 / whole and at most whole. It is for estimates, and may be one unit off.
+func fraction(part, all token.Quantity) uint64 {
+	if part.Cmp(all) >= 0 {
+		return whole
+	}
+	a, aLength := part.Leading()
+	b, bLength := all.Leading()
+	return a >> uint(bLength-aLength) / (b / whole)
 }
 
 func total[T any](items []*Item[T]) (sum token.Quantity) {

@@ -83,10 +83,9 @@ func (s *Set[T]) exposure(r *Request) float64 {
 	for range cheapInputs {
 		next = next.prev()
 	}
-	balance := roughly(s.sum)
-	outside := cheapInputs * roughly(next.amount()) / balance
-	nearness := min(max(r.Trend.peak, roughly(r.Amount))/balance, 1)
-	return outside * nearness
+	outside := fraction(times(next.amount(), cheapInputs), s.sum)
+	nearness := fraction(greatest(r.Trend.peak, r.Amount), s.sum)
+	return float64(outside*nearness) / whole / whole
 }
 
 // inputBeatsChange reports whether one more input is worth its cost if it does away with the change. That

@@ -20,8 +20,8 @@ const (
 	priceMemory  = 16_384
 	// A busy wallet sees one price many times over, so only one in repeatsPerSample of those counts.
 	repeatsPerSample = 8
-	// Large payments come in runs. The memory of one fades by peakFading with each pick, to half in 277.
-	peakFading = 1.0 / 400
+	// Large payments come in runs. The memory of one fades by one part in peakFading with each pick, to half in 277.
+	peakFading = 400
 )
 
 // Trend is what a wallet's recent past says about its next payments. The zero value knows nothing.
@@ -36,7 +36,7 @@ type Trend struct {
 	seen   int     // prices offered to the sample, up to priceMemory
 	last   level
 	random rand.PCG
-	peak   float64 // the largest recent amount that was picked at a price
+	peak   token.Quantity // the largest recent amount that was picked at a price
 }
 
 // Grew records tokens that arrived, change included, or with a negative delta, tokens that were spent.
@@ -58,7 +58,7 @@ func (t *Trend) Picked(r *Request, inputs int) {
 	if price == 0 {
 		return
 	}
-	t.peak = max(t.peak*(1-peakFading), roughly(r.Amount))
+	t.peak = greatest(t.peak.Sub(t.peak.Div(peakFading)), r.Amount)
 	if price != t.last || t.picks%repeatsPerSample == 0 {
 		t.sample(price)
 	}
