@@ -63,6 +63,25 @@ func TestCallsThatQueueDuringABatchShareTheNext(t *testing.T) {
 	})
 }
 
+func TestACallThatFinishesLateHoldsUpNoBatch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		proceed := make(chan struct{})
+		b := Batcher[int, int]{Run: func(calls []*call) {
+			<-proceed
+			if c := calls[0]; c.In > 0 {
+				c.Finish(c.In, nil)
+			}
+		}}
+		late := b.Add(0, "", 0)
+		go late.Wait(t.Context()) //nolint:errcheck // It ends with the test.
+		synctest.Wait()
+		close(proceed)
+		out, err := b.Add(1, "", 0).Wait(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, 1, out)
+	})
+}
+
 func TestAFinishedCallHasItsResultWhateverTheContext(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()

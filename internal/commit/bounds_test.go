@@ -21,6 +21,7 @@ func TestTheCacheKeepsTheLatestLeases(t *testing.T) {
 	require.Nil(t, c.get(lease(0).Key))
 	for _, row := range []*store.Row{lease(2*cacheRows - 1), lease(3*cacheRows - 1)} {
 		require.Equal(t, row, c.get(row.Key))
+		require.Nil(t, c.get(store.TokenKey("another TMS", row.ID())))
 		c.update([]store.Write{{Key: row.Key, Old: row}})
 		require.Nil(t, c.get(row.Key))
 	}
