@@ -85,8 +85,9 @@ END $$;
 ALTER TABLE earmark_live ADD PRIMARY KEY (key);
 ALTER TABLE earmark_archive ADD PRIMARY KEY (key);
 -- As partial indexes, these two are of no use to a look-up by key, which could otherwise be planned as a walk of one.
-CREATE INDEX earmark_live_order ON earmark_live (owner, rank, key) WHERE owner IS NOT NULL;
-CREATE INDEX earmark_archive_order ON earmark_archive (owner, rank, key) WHERE owner IS NOT NULL;
+-- They have no duplicates, so looking for some before each split of a page would be wasted.
+CREATE INDEX earmark_live_order ON earmark_live (owner, rank, key) WITH (deduplicate_items = off) WHERE owner IS NOT NULL;
+CREATE INDEX earmark_archive_order ON earmark_archive (owner, rank, key) WITH (deduplicate_items = off) WHERE owner IS NOT NULL;
 
 DROP FUNCTION earmark_swap, earmark_write, earmark_trim;
 DROP TABLE earmark_token, earmark_record;
