@@ -59,7 +59,9 @@ func (id ID) AppendText(b []byte) ([]byte, error) {
 }
 
 // MarshalText writes TXID:INDEX.
-func (id ID) MarshalText() ([]byte, error) { return id.AppendText(make([]byte, 0, len(id.TxId)+len(":18446744073709551615"))) }
+func (id ID) MarshalText() ([]byte, error) {
+	return id.AppendText(make([]byte, 0, len(id.TxId)+len(":18446744073709551615")))
+}
 
 // UnmarshalText reads TXID:INDEX.
 func (id *ID) UnmarshalText(text []byte) (err error) {

@@ -153,6 +153,7 @@ func testLimits(t *testing.T, b browser, s service) {
 }
 
 func testSearch(t *testing.T, b browser, s service) {
+	s.in(t, "elsewhere").fund("e", "erin", 1) // A match names its TMS only if there are several.
 	s.fund("m", "a-shop", 10)
 	s.fund("n", "shop", 20, 30)
 	s.pin("invoice-1", "77ab", "n:0")

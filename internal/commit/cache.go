@@ -14,14 +14,16 @@ const cacheRows = 16 << 10
 // cache has the leases and records that this process has written, since a payment's next step will probably
 // come through it too. A row that is out of date only costs a conflict. When it is full, it forgets its older half.
 type cache struct {
-	mu         sync.Mutex // guards the rest
+	mu         sync.Mutex            // guards the rest
 	young, old map[uint64]*store.Row // by hash
 }
 
 var seed = maphash.MakeSeed()
 
 // hash stands for a key where a collision only costs time. It is far cheaper than a map's own hash of all the fields.
-func hash(key *store.Key) uint64 { return maphash.String(seed, key.Name) + key.Index<<8 + uint64(key.Kind) }
+func hash(key *store.Key) uint64 {
+	return maphash.String(seed, key.Name) + key.Index<<8 + uint64(key.Kind)
+}
 
 func (c *cache) get(key store.Key) *store.Row {
 	c.mu.Lock()
