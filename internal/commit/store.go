@@ -88,8 +88,8 @@ func New(backend store.Store, opts Options) *Store {
 	s := &Store{
 		Store: backend, local: opts.Local, id: 1 + rand.Uint64N(1<<processBits-1), meters: newMeters(opts.Metrics), opened: time.Now(),
 		alone: newSlots(share), imports: newSlots(max(1, share/2)), walletScans: newSlots(share), lookUps: newSlots(share),
+		taken: map[uint64]bool{},
 	}
-	s.taken = map[uint64]bool{}
 	s.open, s.end = context.WithCancel(context.Background())
 	s.setClock(store.Time(s.opened.UnixNano()))
 	s.commits.Run, s.commits.MaxWeight = s.commitBatch, maxRows

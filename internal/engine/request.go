@@ -116,13 +116,13 @@ func (e *Engine) newClaim(ctx context.Context, r *Request) (rules.Claim, error) 
 }
 
 // admit charges each of a request's wallets once. A repeat that this replica knows of is answered instead.
-func (e *Engine) admit(ctx context.Context, r *Request, claim *rules.Claim) (repeat rules.Claimed, _ error) {
+func (e *Engine) admit(ctx context.Context, r *Request, claim rules.Claim) (repeat rules.Claimed, _ error) {
 	if e.Limiter == nil {
 		return repeat, nil
 	}
 	known := e.repeats.use(r)
 	if known {
-		repeat, err := e.Source.Claim(ctx, r.TMS, *claim)
+		repeat, err := e.Source.Claim(ctx, r.TMS, claim)
 		if err != nil || repeat.Repeat {
 			return repeat, err
 		}

@@ -55,7 +55,7 @@ func (e *Engine) Select(ctx context.Context, r *Request) (rules.Claimed, error) 
 		if err != nil {
 			return rules.Claimed{}, err
 		}
-		repeat, err := e.admit(ctx, r, &s.claim)
+		repeat, err := e.admit(ctx, r, s.claim)
 		if err != nil || repeat.Repeat {
 			return repeat, err
 		}

@@ -45,9 +45,8 @@ func CommitClaim(ctx context.Context, s *commit.Store, tms string, c rules.Claim
 		op.Group, op.Undo = c.Parts[0].Picks[0].Wallet, c.Undo()
 	}
 	return WithinQuota(ctx, s, tms, func(recounted bool) (rules.Claimed, error) {
-		claim := c
-		claim.Recounted = recounted
-		claimed, err := commit.Do(ctx, s, op, claim.Apply)
+		c.Recounted = recounted
+		claimed, err := commit.Do(ctx, s, op, c.Apply)
 		claimed.Undoing = slices.ContainsFunc(claimed.Undoable, s.Undoing)
 		return claimed, err
 	})

@@ -28,7 +28,7 @@ func (e *Engine) Sweep(ctx context.Context, r *Request) (rules.Claimed, error) {
 		if claim.Key != "" {
 			claim.Params = "sweep " + claim.Params
 		}
-		repeat, err := e.admit(ctx, r, &claim)
+		repeat, err := e.admit(ctx, r, claim)
 		if err != nil || repeat.Repeat {
 			return repeat, err
 		}
