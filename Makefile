@@ -26,8 +26,8 @@ test-in-.: FIRST = ./store/postgres
 
 # SQLite itself is translated C, on which the race detector would spend most of the time. Exempt no other
 # package: one that instantiates a generic type of the standard library causes false reports everywhere.
-# Collecting garbage is dear under it too. Through PgBouncer run the topics of the conformance suite that reach
-# every statement, the change log and cancellation. The others are left to the soak.
+# Collecting garbage is dear under it too. Through PgBouncer, the topics of the conformance suite that add volume
+# or mostly test the rules are left to the soak.
 test-in-%:
 	GOGC=400 GORACE=atexit_sleep_ms=0 scripts/with-servers scripts/test-no-skips $* -race -count=1 -timeout 30m -p 3 -vet=off \
 		-skip 'ThroughPgBouncer/(Allocations|Bounds|Change|Corners|Displace|Exchange|Fees|Large|LookUp|Many|Model|Replace|Revert|Scope|Sweep|Traffic|Upkeep|Versions)' \
